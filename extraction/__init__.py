@@ -1,0 +1,1 @@
+"""Text, file formats, the two models and their scoring. Runs without Django."""

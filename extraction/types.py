@@ -1,0 +1,131 @@
+"""The plain data that formats, models and scoring share.
+
+Offsets are Unicode code points, end exclusive.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Language = Literal["zh", "en"]
+
+Stage = Literal["reading", "storing", "encoder", "distant", "vectors", "training", "scoring", "predicting"]
+
+# Called often with the share of the stage that is done. It may raise to stop the work.
+Progress = Callable[[Stage, float], None]
+
+
+def no_progress(stage: Stage, done: float) -> None:
+    """The progress callback of a caller that does not watch."""
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    type: str
+
+    def shifted(self, by: int) -> "Mention":
+        return Mention(self.start + by, self.end + by, self.type)
+
+    def name_in(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
+class Triple(NamedTuple):
+    head: Mention
+    relation: str
+    tail: Mention
+
+    @property
+    def place(self) -> tuple[int, int, str, int, int]:
+        """Spans and relation without the types: what a verdict is about."""
+        return (self.head.start, self.head.end, self.relation, self.tail.start, self.tail.end)
+
+    @property
+    def extent(self) -> tuple[int, int]:
+        return (min(self.head.start, self.tail.start), max(self.head.end, self.tail.end))
+
+    def shifted(self, by: int) -> "Triple":
+        return Triple(self.head.shifted(by), self.relation, self.tail.shifted(by))
+
+    def reversed(self) -> "Triple":
+        return Triple(self.tail, self.relation, self.head)
+
+
+class Prediction(NamedTuple):
+    triple: Triple
+    score: float
+
+
+class Labels(NamedTuple):
+    """What is marked in one text. `mentions` includes both ends of every triple."""
+
+    mentions: frozenset[Mention] = frozenset()
+    triples: frozenset[Triple] = frozenset()
+
+    @classmethod
+    def of(cls, triples: Iterable[Triple], mentions: Iterable[Mention] = ()) -> "Labels":
+        triples = frozenset(triples)
+        ends = (mention for triple in triples for mention in (triple.head, triple.tail))
+        return cls(frozenset((*mentions, *ends)), triples)
+
+
+class Example(NamedTuple):
+    """A text and what people have said of it.
+
+    Unless it is `complete`, whatever is neither labelled nor `rejected` is unknown, not false.
+    """
+
+    text: str
+    labels: Labels = Labels()
+    rejected: frozenset[Triple] = frozenset()
+    complete: bool = False
+
+
+class Entity(NamedTuple):
+    name: str
+    type: str
+
+
+class Fact(NamedTuple):
+    head: Entity
+    relation: str
+    tail: Entity
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The ontology as a model needs it. The negative class is not among the relations."""
+
+    entity_types: tuple[str, ...]
+    pairs: Mapping[str, frozenset[tuple[str, str]]]  # relation: its (head type, tail type)
+    symmetric: frozenset[str] = frozenset()
+
+    @property
+    def relations(self) -> tuple[str, ...]:
+        return tuple(self.pairs)
+
+    def allows(self, head_type: str, relation: str, tail_type: str) -> bool:
+        return (head_type, tail_type) in self.pairs.get(relation, ())
+
+    def canonical(self, triple: Triple) -> Triple:
+        """A symmetric relation runs from the earlier mention to the later one."""
+        if triple.relation in self.symmetric and triple.tail < triple.head:
+            return triple.reversed()
+        return triple
+
+
+class ExtractionError(Exception):
+    """A fault in the input or set-up, with a message for the person who can mend it."""
+
+
+class TooLittleDataError(ExtractionError):
+    """There is nothing for this model to learn from yet."""
+
+
+class EncoderUnavailableError(ExtractionError):
+    """The encoder is neither a readable folder nor could it be downloaded."""
+
+    def __init__(self, encoder: str) -> None:
+        super().__init__(f"The encoder {encoder} could not be downloaded or read.")
+        self.encoder = encoder
