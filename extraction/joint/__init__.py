@@ -1,0 +1,1 @@
+"""DPRM: finds the mentions and triples of one text together."""
