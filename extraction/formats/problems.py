@@ -1,0 +1,25 @@
+"""What is wrong with a file, in words that the app can translate."""
+
+from typing import NamedTuple
+
+from extraction.types import ExtractionError
+
+
+def gettext_noop(message: str) -> str:
+    """Marks a message for the translation catalogue."""
+    return message
+
+
+class Problem(NamedTuple):
+    line: int  # 0 for the file as a whole
+    template: str
+    values: dict[str, object] = {}
+
+    def __str__(self) -> str:
+        return self.template % self.values
+
+
+class UnreadableFileError(ExtractionError):
+    def __init__(self, line: int, template: str, **values: object) -> None:
+        self.problem = Problem(line, template, values)
+        super().__init__(f"line {line}: {self.problem}" if line else str(self.problem))

@@ -1,0 +1,117 @@
+"""From a file's bytes to records. A file that cannot be read raises before any record is used."""
+
+import io
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import Any, BinaryIO, Literal
+
+import charset_normalizer
+import msgspec
+
+from extraction.formats import doccano, jsonl, plain_text
+from extraction.formats.problems import UnreadableFileError, gettext_noop
+from extraction.formats.record import Record
+from extraction.types import Language
+
+Format = Literal["text", "jsonl", "doccano"]
+
+MAX_MEGABYTES = 100
+TEXT_SUFFIXES = (".txt", ".text", ".md", "")
+JSON_SUFFIXES = (".jsonl", ".json", ".ndjson")
+
+_ENCODINGS = {"zh": ["utf_8", "utf_16", "gb18030"], "en": ["utf_8", "utf_16", "cp1252"]}
+# Other tools keep labels under these keys. Reading such a line as bare text would lose them.
+_FOREIGN_LABELS = {"h", "label", "labels", "annotations", "spans", "triples", "triple_list"}
+
+
+def read(
+    file: BinaryIO,
+    name: str,
+    language: Language,
+    file_format: Format | None = None,
+    *,
+    text_only: bool = False,
+    annotator: str = "",
+) -> list[Record]:
+    suffix = PurePath(name).suffix.lower()
+    if file_format is None and suffix not in TEXT_SUFFIXES + JSON_SUFFIXES:
+        raise UnreadableFileError(
+            0,
+            gettext_noop("%(suffix)s files cannot be read. Save it as plain text or JSON Lines."),
+            suffix=suffix,
+        )
+    lines = decode(file, language).split("\n")
+    looks_like_json = suffix in JSON_SUFFIXES or "".join(lines[:9]).lstrip().startswith('{"')
+    if file_format == "text" or not (file_format or looks_like_json):
+        records = list(plain_text.read(lines))
+    else:
+        records = list(_read_json_lines(lines, text_only, annotator))
+    if not records:
+        raise UnreadableFileError(0, gettext_noop("The file holds no text."))
+    return records
+
+
+def decode(file: BinaryIO, language: Language) -> str:
+    """The file's text, with every line ending as a line feed."""
+    data = file.read(MAX_MEGABYTES * 2**20 + 1)
+    if len(data) > MAX_MEGABYTES * 2**20:
+        raise UnreadableFileError(
+            0,
+            gettext_noop("The file is larger than %(limit)s MB. Split it into several."),
+            limit=MAX_MEGABYTES,
+        )
+    guess = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS[language], threshold=1.0)
+    best = guess.best()
+    if best is None or "\0" in str(best):
+        raise UnreadableFileError(0, gettext_noop("This is not a text file. Save it as UTF-8."))
+    return io.StringIO(str(best), newline=None).read()
+
+
+def _read_json_lines(
+    lines: list[str], text_only: bool, annotator: str
+) -> Iterator[Record]:
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            raw = msgspec.json.decode(line.strip(), type=dict[str, Any])
+            fields = {key.strip().lower(): value for key, value in raw.items()}
+            record = _bare_record(fields, number, annotator)
+            if not text_only:
+                _read_labels(record, fields)
+        except msgspec.ValidationError as error:
+            template = gettext_noop("This is not a record: %(detail)s.")
+            raise UnreadableFileError(number, template, detail=str(error)) from error
+        except (msgspec.DecodeError, RecursionError) as error:
+            template = gettext_noop("Each line must be one whole JSON object (%(detail)s).")
+            raise UnreadableFileError(number, template, detail=str(error)) from error
+        record.annotator = annotator or record.annotator
+        yield record
+
+
+def _bare_record(fields: dict[str, Any], line: int, annotator: str) -> Record:
+    text, record_id = fields.get("text"), fields.get("id")
+    if not isinstance(text, str):
+        raise UnreadableFileError(line, gettext_noop("The record has no “text”."))
+    record = Record(text, line, "" if record_id is None else str(record_id), annotator=annotator)
+    if "\0" in text or "\0" in record.id:
+        raise UnreadableFileError(line, gettext_noop("The text holds a NUL character."))
+    return record
+
+
+def _read_labels(record: Record, fields: dict[str, Any]) -> None:
+    if "spo_list" in fields:
+        jsonl.read_labels(record, fields)
+    elif doccano.recognises(fields):
+        doccano.read_labels(record, fields)
+    elif keys := [key for key in _FOREIGN_LABELS if fields.get(key)]:
+        raise UnreadableFileError(
+            record.line,
+            gettext_noop(
+                "The labels under “%(key)s” are in neither the record format nor doccano's. "
+                "Convert them, or import the text only."
+            ),
+            key=min(keys),
+        )
+    else:
+        jsonl.read_labels(record, fields)

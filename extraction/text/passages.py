@@ -1,0 +1,60 @@
+"""Cutting a text into passages: a few whole sentences each."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+from extraction.text.sentences import Span, sentences
+from extraction.types import Language
+
+TARGET_LENGTH: dict[Language, int] = {"zh": 200, "en": 600}
+# A list with its lead-in, or a single sentence, is cut only past this many targets.
+_STRETCH = 3
+
+_LIST_ITEM = re.compile(
+    r"[(（]?(?:\d{1,2}|[一二三四五六七八九十]{1,3}|[a-z])(?:[)）、]|[.．](?!\d))|[①-⑳•·]|[-*]\s"
+)
+_PAUSES = [re.compile(pattern) for pattern in (r"(?s).*[；;]\s*", r"(?s).*[，,、]\s*", r"(?s).*\s")]
+
+
+def passages(text: str, language: Language, keep_whole: Iterable[Span] = ()) -> list[Span]:
+    """Spans that tile the text. No cut goes through a span of `keep_whole`."""
+    target = TARGET_LENGTH[language]
+    if len(text) <= target * 5 // 4:
+        return [(0, len(text))]
+    ends = _outside(_possible_cuts(text, target * _STRETCH), keep_whole)
+    cuts = [0]
+    for end, following in zip(ends, [*ends[1:], len(text)], strict=False):
+        nearer_with_following = following - cuts[-1] - target < target - (end - cuts[-1])
+        leaves_a_scrap = len(text) - end < target // 4
+        if not nearer_with_following and not leaves_a_scrap and not text[cuts[-1] : end].isspace():
+            cuts.append(end)
+    return list(zip(cuts, [*cuts[1:], len(text)], strict=True))
+
+
+def _possible_cuts(text: str, longest: int) -> Iterator[int]:
+    last_cut = 0
+    in_list = announces_list = False
+    for start, end in sentences(text):
+        starts_line = text[start - 1 : start] in ("\n", "\r")
+        is_item = _LIST_ITEM.match(text, start) is not None
+        in_list = announces_list or (in_list and (is_item or not starts_line))
+        if start and (not in_list or end - last_cut > longest):
+            last_cut = start
+            yield start
+        while end - last_cut > longest:
+            last_cut = _last_pause(text, last_cut, last_cut + longest // _STRETCH)
+            yield last_cut
+        announces_list = text[start:end].rstrip().endswith((":", "："))
+
+
+def _last_pause(text: str, start: int, limit: int) -> int:
+    pauses = (pattern.match(text, start, limit) for pattern in _PAUSES)
+    return next((pause.end() for pause in pauses if pause), limit)
+
+
+def _outside(cuts: Iterable[int], spans: Iterable[Span]) -> list[int]:
+    ordered = sorted(spans)
+    reach = [0, *accumulate((end for _, end in ordered), max)]
+    return [cut for cut in cuts if reach[bisect_left(ordered, (cut, 0))] <= cut]
