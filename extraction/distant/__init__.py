@@ -1,0 +1,1 @@
+"""Distant labelling: from known names and facts to labelled bags of sentences."""

@@ -1,0 +1,163 @@
+"""Instances (two mentions in a sentence), grouped into bags by their pair of entities."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from extraction.distant.arrays import Flags, Ints
+from extraction.distant.matching import Matcher, entity_of
+from extraction.distant.pairing import Reach, nearby_pairs
+from extraction.distant.watch import Watch, unwatched, watched
+from extraction.text.names import fold
+from extraction.text.sentences import sentences
+from extraction.types import Entity, Example, Mention, Schema
+
+NA = 0  # the negative class; relation i of the schema is class i + 1
+
+
+class Sentences(NamedTuple):
+    passage: Ints
+    start: Ints
+    end: Ints
+
+
+class Mentions(NamedTuple):
+    """In the order of the text. Offsets count from the start of the passage."""
+
+    sentence: Ints
+    start: Ints
+    end: Ints
+    entity: Ints
+    type: Ints
+    matched: Ints  # 0 where only a person marked it
+
+
+class Instances(NamedTuple):
+    """In the order of their bags. `head` and `tail` are rows of the mentions."""
+
+    head: Ints
+    tail: Ints
+    bag: Ints
+
+
+@dataclass(frozen=True)
+class Candidates:
+    schema: Schema
+    texts: Sequence[str]
+    entities: Sequence[Entity]
+    sentences: Sentences  # only those that have an instance
+    mentions: Mentions
+    instances: Instances
+    bag_starts: Ints  # [bags + 1], rows of the instances
+
+    @property
+    def bag_count(self) -> int:
+        return len(self.bag_starts) - 1
+
+    def passages_of(self, instances: Ints) -> Ints:
+        return self.sentences.passage[self.mentions.sentence[self.instances.head[instances]]]
+
+    def pair(self, instance: int) -> tuple[Mention, Mention]:
+        head, tail = self.instances.head[instance], self.instances.tail[instance]
+        return self._mention(head), self._mention(tail)
+
+    def _mention(self, row: int) -> Mention:
+        start, end = int(self.mentions.start[row]), int(self.mentions.end[row])
+        return Mention(start, end, self.schema.entity_types[self.mentions.type[row]])
+
+
+def allowed_classes(schema: Schema) -> Flags:
+    """[head type, tail type, class]. NA is always allowed."""
+    types = schema.entity_types
+    return np.array(
+        [
+            [[True, *(schema.allows(head, r, tail) for r in schema.relations)] for tail in types]
+            for head in types
+        ]
+    )
+
+
+def find_candidates(
+    corpus: Sequence[Example],
+    matcher: Matcher,
+    schema: Schema,
+    reach: Reach,
+    watch: Watch = unwatched,
+) -> Candidates:
+    """Every nearby pair that the ontology allows, and every pair that a person judged."""
+    legal = frozenset().union(*schema.pairs.values())
+    type_ids = {name: index for index, name in enumerate(schema.entity_types)}
+    entity_ids: dict[Entity, int] = {}
+    sentence_rows, mention_rows, pair_rows = array("i"), array("i"), array("i")
+    sentence_count = mention_count = 0
+    passages_by_name = Counter(name for example in corpus for name in _labelled_names(example))
+
+    for passage, example in enumerate(watched(corpus, watch)):
+        own_names = {name for name in _labelled_names(example) if passages_by_name[name] == 1}
+        for start, end, matched, found in _sentence_mentions(example, matcher, own_names):
+            mentions = sorted(mention for mention in found if mention.type in type_ids)
+            entities = [entity_of(mention, example.text) for mention in mentions]
+            pairs = {*nearby_pairs(mentions, entities, reach), *_judged_pairs(example, mentions)}
+            kept = sorted((h, t) for h, t in pairs if (mentions[h].type, mentions[t].type) in legal)
+            if not kept:
+                continue
+            sentence_rows.extend((passage, start, end))
+            pair_rows.extend(mention_count + index for pair in kept for index in pair)
+            for mention, entity in zip(mentions, entities, strict=True):
+                entity_id = entity_ids.setdefault(entity, len(entity_ids))
+                mention_rows.extend((sentence_count, mention.start, mention.end))
+                mention_rows.extend((entity_id, type_ids[mention.type], mention in matched))
+            sentence_count += 1
+            mention_count += len(mentions)
+
+    table = Mentions(*_columns(mention_rows, len(Mentions._fields)))
+    head, tail = _columns(pair_rows, 2)
+    entity_pair = table.entity[head].astype(np.int64) * len(entity_ids) + table.entity[tail]
+    order = np.argsort(entity_pair, kind="stable")
+    _, firsts, bag = np.unique(entity_pair[order], return_index=True, return_inverse=True)
+    return Candidates(
+        schema,
+        [example.text for example in corpus],
+        list(entity_ids),
+        Sentences(*_columns(sentence_rows, len(Sentences._fields))),
+        table,
+        Instances(head[order], tail[order], bag),
+        np.append(firsts, len(order)),
+    )
+
+
+def _labelled_names(example: Example) -> set[str]:
+    return {fold(mention.name_in(example.text)) for mention in example.labels.mentions}
+
+
+def _sentence_mentions(
+    example: Example, matcher: Matcher, own_names: Set[str]
+) -> Iterator[tuple[int, int, set[Mention], set[Mention]]]:
+    """Each sentence's span, its matches, and all the mentions to pair in it.
+
+    In new text a known name is often just a piece of an unknown one. To teach that, a passage is
+    matched without the names that it alone labels, and a complete one also offers nested matches.
+    """
+    rejected_ends = (m for triple in example.rejected for m in (triple.head, triple.tail))
+    marked = example.labels.mentions.union(rejected_ends)
+    for start, end in sentences(example.text):
+        text = example.text[start:end]
+        matched = {mention.shifted(start) for mention in matcher.longest(text, own_names)}
+        found = matched | {m for m in marked if start <= m.start < m.end <= end}
+        if example.complete:
+            found.update(mention.shifted(start) for mention in matcher.every(text))
+        yield start, end, matched, found
+
+
+def _judged_pairs(example: Example, mentions: Sequence[Mention]) -> Iterator[tuple[int, int]]:
+    for head, _, tail in (*example.labels.triples, *example.rejected):
+        if head in mentions and tail in mentions:
+            yield mentions.index(head), mentions.index(tail)
+
+
+def _columns(rows: "array[int]", width: int) -> Ints:
+    return np.asarray(rows, dtype=np.int32).reshape(-1, width).T

@@ -1,0 +1,117 @@
+"""Labels: what people said of an instance, else what the graph says of its bag."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from extraction.distant.arrays import Flags
+from extraction.distant.candidates import Candidates, find_candidates
+from extraction.distant.matching import Matcher, clearly_typed, entity_of, folded
+from extraction.distant.pairing import Reach
+from extraction.distant.watch import Watch, unwatched
+from extraction.types import Entity, Example, Fact, Schema, Triple
+
+Statement = TypeVar("Statement", Fact, Triple)
+
+
+@dataclass(frozen=True)
+class DistantSet:
+    """Columns are the schema's relations. A bag that holds no fact is NA, which is a guess."""
+
+    matcher: Matcher
+    candidates: Candidates
+    holds: Flags  # [bags, relations]
+    accepted: Flags  # [instances, relations]
+    denied: Flags  # [instances, relations]: rejected, or absent from a complete passage
+    distant: Flags  # [instances]: takes its bag's label, since nobody has spoken for or against it
+
+    def held_out_bags(self, seed: int) -> Flags:
+        """A quarter of the bags with a fact and a quarter of the rest."""
+        random = np.random.default_rng(seed)
+        held_out = np.zeros(len(self.holds), dtype=bool)
+        has_fact = self.holds.any(axis=1)
+        for kind in (has_fact, ~has_fact):
+            bags = random.permutation(np.flatnonzero(kind))
+            held_out[bags[: len(bags) // 4]] = True
+        return held_out
+
+
+def label(
+    corpus: Sequence[Example],
+    facts: Collection[Fact],
+    schema: Schema,
+    reach: Reach,
+    watch: Watch = unwatched,
+) -> DistantSet:
+    graph = {Fact(folded(head), relation, folded(tail)) for head, relation, tail in facts}
+    graph.update(_fact(t, example.text) for example in corpus for t in example.labels.triples)
+    matcher = Matcher(clearly_typed(_uses_of_names(corpus, graph)))
+    candidates = find_candidates(corpus, matcher, schema, reach, watch)
+    holds = _facts_by_bag(candidates, graph)
+    return DistantSet(matcher, candidates, holds, *_judgements(candidates, corpus))
+
+
+def _fact(triple: Triple, text: str) -> Fact:
+    return Fact(entity_of(triple.head, text), triple.relation, entity_of(triple.tail, text))
+
+
+def _uses_of_names(corpus: Sequence[Example], graph: Collection[Fact]) -> Iterator[Entity]:
+    for fact in graph:
+        yield from (fact.head, fact.tail)
+    for example in corpus:
+        yield from (entity_of(mention, example.text) for mention in example.labels.mentions)
+
+
+def _both_ways(statements: Iterable[Statement], schema: Schema) -> Iterator[Statement]:
+    for statement in statements:
+        yield statement
+        if statement.relation in schema.symmetric:
+            yield statement._replace(head=statement.tail, tail=statement.head)
+
+
+def _facts_by_bag(candidates: Candidates, graph: Collection[Fact]) -> Flags:
+    schema = candidates.schema
+    ids = {entity: index for index, entity in enumerate(candidates.entities)}
+    firsts = candidates.bag_starts[:-1]
+    heads = candidates.mentions.entity[candidates.instances.head[firsts]].astype(np.int64)
+    bag_keys = heads * len(ids) + candidates.mentions.entity[candidates.instances.tail[firsts]]
+    fact_keys: dict[str, list[int]] = {relation: [] for relation in schema.relations}
+    for head, relation, tail in _both_ways(graph, schema):
+        if head in ids and tail in ids and schema.allows(head.type, relation, tail.type):
+            fact_keys[relation].append(ids[head] * len(ids) + ids[tail])
+    holds = np.zeros((len(firsts), len(schema.relations)), dtype=bool)
+    for column, keys in enumerate(fact_keys.values()):
+        holds[:, column] = np.isin(bag_keys, keys)
+    return holds
+
+
+def _judgements(candidates: Candidates, corpus: Sequence[Example]) -> tuple[Flags, Flags, Flags]:
+    """`accepted`, `denied` and `distant`."""
+    schema = candidates.schema
+    count = len(candidates.instances.bag)
+    accepted, denied, doubted = np.zeros((3, count, len(schema.relations)), dtype=bool)
+    passages = candidates.passages_of(np.arange(count))
+    order = np.argsort(passages, kind="stable")
+    bounds = np.searchsorted(passages[order], np.arange(len(corpus) + 1))
+    for passage, (text, labels, rejected, complete) in enumerate(corpus):
+        if not (labels.triples or rejected or complete):
+            continue
+        true_places = {triple.place for triple in _both_ways(labels.triples, schema)}
+        false_places = {triple.place for triple in _both_ways(rejected, schema)}
+        # The same names elsewhere in the passage are not false, but the graph may not claim them.
+        false_facts = {_fact(triple, text) for triple in _both_ways(rejected, schema)}
+        for instance in order[bounds[passage] : bounds[passage + 1]]:
+            head, tail = candidates.pair(instance)
+            for column, relation in enumerate(schema.relations):
+                if not schema.allows(head.type, relation, tail.type):
+                    continue
+                triple = Triple(head, relation, tail)
+                if triple.place in true_places:
+                    accepted[instance, column] = True
+                elif complete or triple.place in false_places:
+                    denied[instance, column] = True
+                elif false_facts and _fact(triple, text) in false_facts:
+                    doubted[instance, column] = True
+    return accepted, denied, np.count_nonzero(accepted | denied | doubted, axis=1) == 0

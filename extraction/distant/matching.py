@@ -1,0 +1,65 @@
+"""Finds the graph's names in a sentence."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence, Set
+
+from ahocorasick_rs import AhoCorasick
+
+from extraction.text.names import fold, fold_with_origins, splits_a_word
+from extraction.types import Entity, Mention
+
+# One slip among many uses should not cost a common name all its matches.
+_CLEAR_MAJORITY = 0.75
+
+
+def folded(entity: Entity) -> Entity:
+    return Entity(fold(entity.name), entity.type)
+
+
+def entity_of(mention: Mention, text: str) -> Entity:
+    return Entity(fold(mention.name_in(text)), mention.type)
+
+
+def clearly_typed(uses: Iterable[Entity]) -> list[Entity]:
+    """Each folded name with its usual type. A name whose type is in doubt is dropped."""
+    types: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for name, entity_type in map(folded, uses):
+        types[name][entity_type] += 1
+    return sorted(
+        Entity(name, entity_type)
+        for name, counts in types.items()
+        for entity_type, count in counts.items()
+        if name and count >= _CLEAR_MAJORITY * counts.total()
+    )
+
+
+class Matcher:
+    def __init__(self, entities: Sequence[Entity]) -> None:
+        """`entities` are as `clearly_typed` gives them."""
+        self.entities = entities
+        self._automaton = AhoCorasick([entity.name for entity in entities])
+
+    def longest(self, text: str, ignoring: Set[str] = frozenset()) -> list[Mention]:
+        """Matches that do not overlap: the leftmost wins, then the longest."""
+        kept: list[Mention] = []
+        for mention in sorted(self.every(text, ignoring), key=lambda m: (m.start, -m.end)):
+            if not kept or kept[-1].end <= mention.start:
+                kept.append(mention)
+        return kept
+
+    def every(self, text: str, ignoring: Set[str] = frozenset()) -> Iterable[Mention]:
+        # Overlapping, so that a long match that cuts a word does not hide a sound shorter one.
+        haystack, origins = fold_with_origins(text)
+        for index, first, past in self._automaton.find_matches_as_indexes(haystack, True):
+            name, entity_type = self.entities[index]
+            start, end = origins[first], origins[past - 1] + 1
+            if name in ignoring or fold(text[start:end]) != name:  # "cafe" is not "café"
+                continue
+            if not _inside_a_word(text, start) and not _inside_a_word(text, end):
+                yield Mention(start, end, entity_type)
+
+
+def _inside_a_word(text: str, offset: int) -> bool:
+    """Full-width and accented letters make words too, so they are folded first."""
+    before, after = text[offset - 1 : offset], text[offset : offset + 1]
+    return splits_a_word(fold(before)[:1] + fold(after)[:1], 1)

@@ -1,0 +1,26 @@
+"""Progress within one stage."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+# Called with the share that is done. It may raise to stop the work.
+Watch = Callable[[float], None]
+
+
+def unwatched(done: float) -> None:
+    """The watch of a caller that does not look."""
+
+
+def part(watch: Watch, start: float, end: float) -> Watch:
+    """The watch of a step that takes the stage from `start` to `end`."""
+    return lambda done: watch(start + done * (end - start))
+
+
+def watched(items: Collection[Item], watch: Watch, every: int = 100) -> Iterator[Item]:
+    for index, item in enumerate(items):
+        if index % every == 0:
+            watch(index / len(items))
+        yield item
+    watch(1.0)
