@@ -1,0 +1,105 @@
+"""A trained bag model: it extracts, and goes to and from a folder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from extraction import model_folder
+from extraction.bag.batches import Batcher
+from extraction.bag.inference import Scores, score_bags
+from extraction.bag.network import Ensemble
+from extraction.bag.report import BagReport
+from extraction.bag.settings import BagSettings
+from extraction.bag.tokens import tokenise
+from extraction.distant.candidates import Candidates, find_candidates
+from extraction.distant.matching import Matcher
+from extraction.distant.watch import part
+from extraction.types import Entity, Example, Prediction, Progress, Schema, Triple, no_progress
+
+# A sentence supports its bag when it scores at least this share of the bag's best sentence.
+_SUPPORT = 0.5
+
+
+@dataclass(frozen=True)
+class _Description:
+    schema: Schema
+    settings: BagSettings
+    threshold: float
+    report: BagReport
+    names: Sequence[Entity]
+    vocabulary: Sequence[str]
+
+
+@dataclass
+class BagModel:
+    schema: Schema
+    settings: BagSettings
+    threshold: float
+    report: BagReport
+    matcher: Matcher
+    vocabulary: Sequence[str]
+    ensemble: Ensemble
+
+    def extract(
+        self, texts: Sequence[str], min_score: float | None = None, progress: Progress = no_progress
+    ) -> list[list[Prediction]]:
+        """For each text, the occurrences that support a bag, each with the bag's score.
+
+        Bags are formed over all the texts. Without `min_score` the model's threshold applies.
+        """
+        watch, settings = partial(progress, "predicting"), self.settings
+        corpus = [Example(text) for text in texts]
+        candidates = find_candidates(
+            corpus, self.matcher, self.schema, settings.reach, part(watch, 0, 0.2)
+        )
+        tokens = tokenise(candidates, settings, part(watch, 0.2, 0.6))
+        batcher = Batcher(candidates, tokens.in_vocabulary(self.vocabulary), settings)
+        bags = np.arange(candidates.bag_count)
+        scores = score_bags(self.ensemble, batcher, bags, part(watch, 0.6, 1))
+        return _supporting(candidates, scores, self.threshold if min_score is None else min_score)
+
+    def save(self, folder: Path) -> None:
+        names = self.matcher.entities
+        description = _Description(
+            self.schema, self.settings, self.threshold, self.report, names, self.vocabulary
+        )
+        model_folder.write(folder, description, self.ensemble)
+
+    @classmethod
+    def load(cls, folder: Path | str) -> "BagModel":
+        saved = model_folder.read_description(Path(folder), _Description)
+        ensemble = Ensemble(saved.settings, saved.schema, len(saved.vocabulary))
+        model_folder.read_weights(Path(folder), ensemble)
+        return cls(
+            saved.schema,
+            saved.settings,
+            saved.threshold,
+            saved.report,
+            Matcher(saved.names),
+            saved.vocabulary,
+            ensemble.to(model_folder.best_device()).eval(),
+        )
+
+
+def _supporting(candidates: Candidates, scores: Scores, min_score: float) -> list[list[Prediction]]:
+    schema = candidates.schema
+    bag_scores = scores.bags[scores.bag_of]  # [instances, relations]
+    believed = scores.sentences >= _SUPPORT * scores.best_sentence[scores.bag_of]
+    # A relation that the ontology forbids scores exactly 0.
+    rows, relations = np.nonzero(believed & (bag_scores >= min_score) & (bag_scores > 0))
+    found: list[dict[Triple, float]] = [{} for _ in candidates.texts]
+    instances = scores.instances[rows]
+    for instance, passage, relation, score in zip(
+        instances,
+        candidates.passages_of(instances),
+        relations,
+        bag_scores[rows, relations].tolist(),
+        strict=True,
+    ):
+        head, tail = candidates.pair(instance)
+        triple = schema.canonical(Triple(head, schema.relations[relation], tail))
+        found[passage][triple] = max(score, found[passage].get(triple, 0.0))
+    return [[Prediction(*item) for item in sorted(triples.items())] for triples in found]

@@ -1,0 +1,66 @@
+"""From a corpus and a seed graph to a trained model."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+
+import numpy as np
+import torch
+
+from extraction.bag.batches import Batcher
+from extraction.bag.fitting import Fitting
+from extraction.bag.inference import score_bags
+from extraction.bag.lessons import Lessons
+from extraction.bag.model import BagModel
+from extraction.bag.network import Ensemble
+from extraction.bag.report import BagReport, area_under_curve
+from extraction.bag.settings import BagSettings
+from extraction.bag.tokens import tokenise
+from extraction.bag.vectors import start_word_vectors
+from extraction.distant.labelling import label
+from extraction.distant.watch import part
+from extraction.model_folder import best_device
+from extraction.scoring import best_threshold
+from extraction.types import Example, Fact, Progress, Schema, TooLittleDataError, no_progress
+
+
+def train(
+    corpus: Sequence[Example],
+    facts: Collection[Fact],
+    validation: Sequence[Example],
+    schema: Schema,
+    settings: BagSettings,
+    progress: Progress = no_progress,
+) -> BagModel:
+    """`validation` only sets the threshold. Names come from the facts and the corpus's labels."""
+    distant = partial(progress, "distant")
+    labelled = label(corpus, facts, schema, settings.reach, part(distant, 0, 0.4))
+    lessons = Lessons.of(labelled)
+    held_out = labelled.held_out_bags(settings.seed)
+    kept = ~held_out[lessons.bag]
+    if not lessons.positive.any():
+        raise TooLittleDataError("No sentence mentions both ends of a known fact yet.")
+    if not lessons.positive[kept].any():  # people have denied every sentence of the other facts
+        held_out[:], kept[:] = False, True
+    tokens = tokenise(labelled.candidates, settings, part(distant, 0.4, 1)).without_rare()
+    batcher = Batcher(labelled.candidates, tokens, settings)
+
+    with torch.random.fork_rng():
+        torch.manual_seed(settings.seed)
+        ensemble = Ensemble(settings, schema, len(tokens.vocabulary)).to(best_device())
+        start_word_vectors(ensemble, tokens, settings, partial(progress, "vectors"))
+        fitting = Fitting(ensemble, batcher, lessons, partial(progress, "training"))
+        opening_epochs = settings.epochs - settings.closing_epochs
+        fitting.run(opening_epochs, kept)
+        paused = part(partial(progress, "training"), *[opening_epochs / settings.epochs] * 2)
+        scores = score_bags(ensemble, batcher, np.flatnonzero(held_out), paused)
+        fitting.run(settings.closing_epochs, np.ones_like(kept))
+
+    report = BagReport.of(labelled, area_under_curve(labelled.holds[held_out], scores.bags))
+    threshold = settings.default_threshold
+    model = BagModel(
+        schema, settings, threshold, report, labelled.matcher, tokens.vocabulary, ensemble
+    )
+    texts = [example.text for example in validation]
+    predictions = model.extract(texts, 0.0, lambda _, done: progress("scoring", done))
+    model.threshold = best_threshold(validation, predictions, threshold)
+    return model
