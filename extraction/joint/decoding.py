@@ -52,7 +52,7 @@ class Decoder:
         pairs = logits.pairs.sigmoid()
         pairs = torch.where(self.symmetric, (pairs + pairs.transpose(1, 2)) / 2, pairs)
         is_mention = 1 - logits.types.softmax(-1)[..., -1]
-        mentions = (is_mention * logits.candidates.log_probabilities.exp()) ** 0.25
+        mentions = is_mention * logits.candidates.log_probabilities.exp() ** 0.25
         both = mentions[:, :, None] * mentions[:, None, :] * logits.candidates.pairs
         well_typed = torch.einsum("bhx,rxy,bty->bhtr", types, self.allowed, types)
         scores = pairs * both[..., None] * well_typed

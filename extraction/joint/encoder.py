@@ -1,8 +1,11 @@
 """The pretrained encoder and its tokenizer (Eq. 1)."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from logging import CRITICAL
 from pathlib import Path
+from typing import Any
 
 import torch
 from huggingface_hub import get_hf_file_metadata, hf_hub_url
@@ -37,6 +40,8 @@ class Encoder(nn.Module):
     @classmethod
     def pretrained(cls, name: str, layers: int | None) -> "Encoder":
         """From a folder or the download cache if it is there, else from the hub."""
+        # Or transformers would ask a service on the hub to convert older checkpoints.
+        os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
         # The libraries raise a dozen unrelated types for a missing or damaged file.
         try:
             with _quiet():
@@ -51,7 +56,7 @@ class Encoder(nn.Module):
 
     @classmethod
     def _read(cls, name: str, layers: int | None, offline: bool) -> "Encoder":
-        options = {"local_files_only": offline, "trust_remote_code": False}
+        options: dict[str, Any] = {"local_files_only": offline, "trust_remote_code": False}
         config = AutoConfig.from_pretrained(name, **options)
         if layers:
             config.num_hidden_layers = min(layers, config.num_hidden_layers)
@@ -71,7 +76,7 @@ class Encoder(nn.Module):
     def described_in(cls, folder: Path) -> "Encoder":
         with _quiet():
             config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-            transformer = AutoModel.from_config(config, trust_remote_code=False)
+            transformer = AutoModel.from_config(config)  # type: ignore[no-untyped-call]
         return cls(transformer, Tokenizer.from_file(str(folder / _TOKENIZER)))
 
 
@@ -79,11 +84,11 @@ class Encoder(nn.Module):
 def _quiet() -> Iterator[None]:
     """Loading draws progress bars and lists every unused weight."""
     verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity(logging.CRITICAL)
-    logging.disable_progress_bar()
+    logging.set_verbosity(CRITICAL)
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         yield
     finally:
         logging.set_verbosity(verbosity)
         if bars:
-            logging.enable_progress_bar()
+            logging.enable_progress_bar()  # type: ignore[no-untyped-call]

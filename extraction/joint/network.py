@@ -70,7 +70,7 @@ class Network(nn.Module):
         if self.device.type == "cuda":
             native = torch.cuda.is_bf16_supported(including_emulation=False)
         else:
-            native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+            native = torch.cpu._is_avx512_bf16_supported()  # older torch has no public name for it
         return torch.autocast(self.device.type, torch.bfloat16, enabled=native)
 
     def encode(self, inputs: Inputs) -> Tensor:

@@ -12,6 +12,9 @@ _RARE = -3.0  # the logit that a pair starts training with, since few are relate
 class BiaffinePairing(nn.Module):
     """The paper's pairing. It sees what two mentions are, but not how far apart."""
 
+    # The mean of two edges cannot tell a mention from one's start with another's end.
+    learns_from_rivals = False
+
     def __init__(self, relations: int, width: int, relation_width: int) -> None:
         super().__init__()
         joined = width + relation_width
@@ -27,12 +30,14 @@ class BiaffinePairing(nn.Module):
             [entities[:, :, None].expand(shape), relation_vectors.expand(shape)], -1
         )
         heads = self.bilinear(joined) * self.weight
-        logits = torch.einsum("bhrd,btrd->bhtr", heads, joined) + self.bias  # Eq. 25
-        return logits  # [batch, heads, tails, relations]
+        # Eq. 25: [batch, heads, tails, relations]
+        return torch.einsum("bhrd,btrd->bhtr", heads, joined) + self.bias
 
 
 class DistancePairing(nn.Module):
     """One hidden layer over the two mentions and the signed gap between them."""
+
+    learns_from_rivals = True
 
     def __init__(self, relations: int, width: int) -> None:
         super().__init__()
