@@ -6,6 +6,9 @@ from torch import Tensor
 from extraction.joint.network import Logits
 from extraction.types import Mention, Prediction, Schema, Triple
 
+# The pairing already doubts a poor span, so at full weight that doubt would count twice.
+_MENTION_WEIGHT = 0.25
+
 
 class Decoder:
     def __init__(self, schema: Schema, device: torch.device) -> None:
@@ -19,7 +22,7 @@ class Decoder:
         self.symmetric = torch.tensor([r in schema.symmetric for r in relations], device=device)
 
     def __call__(self, logits: Logits, min_score: float) -> list[list[Prediction]]:
-        types = logits.types[..., :-1].softmax(-1)  # [batch, candidates, types]
+        types = logits.types.softmax(-1)  # [batch, candidates, types]
         scores = self._scores(logits, types)
         rows, heads, tails, relations = kept = ((scores >= min_score) & (scores > 0)).nonzero(
             as_tuple=True
@@ -51,8 +54,9 @@ class Decoder:
         """The product of every head's belief: [batch, heads, tails, relations]."""
         pairs = logits.pairs.sigmoid()
         pairs = torch.where(self.symmetric, (pairs + pairs.transpose(1, 2)) / 2, pairs)
-        is_mention = 1 - logits.types.softmax(-1)[..., -1]
-        mentions = is_mention * logits.candidates.log_probabilities.exp() ** 0.25
+        mentions = (logits.candidates.log_probabilities * _MENTION_WEIGHT).exp()
+        if logits.whole is not None:
+            mentions = mentions * logits.whole.sigmoid()
         both = mentions[:, :, None] * mentions[:, None, :] * logits.candidates.pairs
         well_typed = torch.einsum("bhx,rxy,bty->bhtr", types, self.allowed, types)
         scores = pairs * both[..., None] * well_typed

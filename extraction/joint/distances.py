@@ -3,17 +3,22 @@
 import torch
 from torch import Tensor, nn
 
-_BUCKETS = 28
+_BUCKETS = 24
 
 
-class DistanceEmbedding(nn.Embedding):
-    """One vector for each short signed distance; longer ones share theirs."""
+class DistanceEmbedding(nn.Module):
+    """A vector for each signed distance, with wider buckets further out.
+
+    Each is its nearer neighbour's plus a learned step, so a rare distance starts out right.
+    """
 
     def __init__(self, width: int) -> None:
-        super().__init__(2 * _BUCKETS + 1, width)
-        nn.init.normal_(self.weight, std=0.1)
+        super().__init__()
+        self.steps = nn.Parameter(torch.randn(2, _BUCKETS, width) * 0.1)
 
     def forward(self, distances: Tensor) -> Tensor:
+        behind, ahead = self.steps.cumsum(1)
+        table = torch.cat([behind.flip(0), torch.zeros_like(ahead[:1]), ahead])
         lengths = distances.abs()
         buckets = torch.minimum(lengths, (4 * lengths.log1p()).long()).clamp(max=_BUCKETS)
-        return super().forward(_BUCKETS + distances.sign() * buckets)
+        return nn.functional.embedding(_BUCKETS + distances.sign() * buckets, table)

@@ -16,7 +16,7 @@ from extraction.joint.tokens import tokenize
 from extraction.joint.windows import windows
 from extraction.types import Prediction, Progress, Schema, no_progress
 
-DEFAULT_THRESHOLD = 0.3
+DEFAULT_THRESHOLD = 0.25
 
 
 @dataclass(frozen=True)

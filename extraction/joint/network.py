@@ -5,6 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from extraction.joint.candidates import Candidates, likely, marked_and_rivals
 from extraction.joint.encoder import Encoder
 from extraction.joint.inputs import Inputs
 from extraction.joint.mentions import BoundaryTagger, SpanScorer, SpanVectors, possible_spans
@@ -15,28 +16,15 @@ from extraction.joint.settings import JointSettings
 from extraction.joint.targets import Targets
 from extraction.types import Schema
 
-_RIVALS = 12  # the model's own best spans, which training pairs beside the marked ones
 _CHARACTERS_PER_CANDIDATE = 3
-_LEAST_LOG_PROBABILITY = -6.0
-
-
-class Candidates(NamedTuple):
-    spans: Tensor  # [batch, candidates, 2]: first and last character
-    present: Tensor  # [batch, candidates]
-    log_probabilities: Tensor  # [batch, candidates]
-
-    @property
-    def pairs(self) -> Tensor:
-        """Every ordered pair of two different candidates: [batch, heads, tails]."""
-        itself = torch.eye(self.present.shape[1], dtype=torch.bool, device=self.present.device)
-        return self.present[:, :, None] & self.present[:, None, :] & ~itself
 
 
 class Logits(NamedTuple):
     relations: Tensor | None  # [batch, relations]
     mentions: Tensor  # in the finder's own shape
     candidates: Candidates
-    types: Tensor  # [batch, candidates, types + 1]: the last is "no mention"
+    whole: Tensor | None  # [batch, candidates]: whether the start and the end belong together
+    types: Tensor  # [batch, candidates, types]
     pairs: Tensor  # [batch, heads, tails, relations]
 
 
@@ -54,7 +42,9 @@ class Network(nn.Module):
         )
         self.finder = SpanScorer(width) if settings.mentions == "spans" else BoundaryTagger(width)
         self.span_vectors = SpanVectors(width)
-        self.typing = nn.Linear(width, len(schema.entity_types) + 1)
+        # In place of the nearest end for each start, which loses nested mentions.
+        self.wholeness = nn.Linear(width, 1) if settings.mentions == "boundaries" else None
+        self.typing = nn.Linear(width, len(schema.entity_types))
         self.pairing = (
             DistancePairing(relations, width)
             if settings.pairing == "distance"
@@ -88,34 +78,16 @@ class Network(nn.Module):
 
         scores = self.finder.log_probabilities(mentions.detach())  # [batch, first, last]
         scores = scores.masked_fill(~possible_spans(inputs.has_character), -torch.inf)
-        candidates = (
-            self._likely(scores) if targets is None else _marked_and_rivals(scores, targets)
-        )
+        if targets is None:
+            candidates = likely(scores, self.window // _CHARACTERS_PER_CANDIDATE)
+        else:
+            candidates = marked_and_rivals(scores, targets)
 
-        vectors = self.span_vectors(states, candidates.spans)
+        vectors = self.span_vectors(states, candidates.spans)  # [batch, candidates, width]
+        whole = self.wholeness(vectors)[..., 0] if self.wholeness else None
         if isinstance(self.pairing, DistancePairing):
-            pairs = self.pairing(vectors, candidates.spans)
+            pairs = self.pairing(states, vectors, candidates)
         else:
             assert self.potential, "biaffine pairing needs the relation vectors"
             pairs = self.pairing(states, candidates.spans, self.potential.vectors)
-        return Logits(relations, mentions, candidates, self.typing(vectors), pairs)
-
-    def _likely(self, scores: Tensor) -> Candidates:
-        scores = scores.masked_fill(scores < _LEAST_LOG_PROBABILITY, -torch.inf)
-        most = int(scores.isfinite().sum((1, 2)).max())
-        return _best(scores, min(max(1, most), self.window // _CHARACTERS_PER_CANDIDATE))
-
-
-def _best(scores: Tensor, count: int) -> Candidates:
-    characters = scores.shape[1]
-    best, cells = scores.flatten(1).topk(min(count, characters**2))
-    spans = torch.stack([cells // characters, cells % characters], -1)
-    return Candidates(spans, best.isfinite(), best)
-
-
-def _marked_and_rivals(scores: Tensor, targets: Targets) -> Candidates:
-    """Marked spans come first, so a candidate's index is its slot in the targets."""
-    is_marked = targets.span_grid(targets.has_span, scores.shape[1])
-    rivals = _best(scores.masked_fill(is_marked, -torch.inf), _RIVALS)
-    marked = Candidates(targets.spans, targets.has_span, scores.new_zeros(targets.has_span.shape))
-    return Candidates(*(torch.cat(both, 1) for both in zip(marked, rivals, strict=True)))
+        return Logits(relations, mentions, candidates, whole, self.typing(vectors), pairs)

@@ -3,10 +3,15 @@
 import torch
 from torch import Tensor, nn
 
+from extraction.joint.candidates import Candidates
 from extraction.joint.distances import DistanceEmbedding
 from extraction.joint.representation import pick
 
 _RARE = -3.0  # the logit that a pair starts training with, since few are related
+_HIDDEN = 96
+_COUNTERS = 16
+_PACE = 5  # Adam moves a weight by about the learning rate a step; these few have far to go
+_SUREST = 10.0  # beyond this logit, rounding would lose the other pairs' odds
 
 
 class BiaffinePairing(nn.Module):
@@ -35,27 +40,45 @@ class BiaffinePairing(nn.Module):
 
 
 class DistancePairing(nn.Module):
-    """One hidden layer over the two mentions and the signed gap between them."""
+    """One hidden layer over two mentions, their distance and what stands between them."""
 
     learns_from_rivals = True
 
     def __init__(self, relations: int, width: int) -> None:
         super().__init__()
-        hidden = width // 2
-        self.roles = nn.Linear(width, 4 * hidden)
-        self.gap = DistanceEmbedding(hidden)
-        self.classifier = nn.Linear(hidden, relations)
+        self.roles = nn.Linear(width, 4 * _HIDDEN)
+        self.gap = DistanceEmbedding(_HIDDEN)
+        self.counters = nn.Linear(width, _COUNTERS)
+        nn.init.constant_(self.counters.bias, -2)
+        self.between = nn.Linear(_COUNTERS, _HIDDEN)
+        self.classifier = nn.Linear(_HIDDEN, relations)
         nn.init.constant_(self.classifier.bias, _RARE)
+        self.rivalry = nn.Parameter(torch.tensor([[0.5], [0.2]]).repeat(1, relations) / _PACE)
 
-    def forward(self, vectors: Tensor, spans: Tensor) -> Tensor:
+    def forward(self, states: Tensor, vectors: Tensor, candidates: Candidates) -> Tensor:
         head, tail, head_factor, tail_factor = self.roles(vectors).chunk(4, -1)
-        first, last = spans.unbind(-1)
+        first, last = candidates.spans.unbind(-1)
         ahead = (first[:, None, :] - last[:, :, None]).clamp(min=0)  # [batch, heads, tails]
         hidden = (
             head[:, :, None]
             + tail[:, None]
             + head_factor[:, :, None] * tail_factor[:, None]
             + self.gap(ahead - ahead.mT)  # 0 where the two overlap
+            + self.between(self._count_between(states, first, last).log1p())
         )  # [batch, heads, tails, hidden]
-        logits: Tensor = self.classifier(hidden.relu())
+        return self._compete(self.classifier(hidden.relu()), candidates)
+
+    def _count_between(self, states: Tensor, first: Tensor, last: Tensor) -> Tensor:
+        """Each counter learns what to count, such as commas or other mentions."""
+        marks = self.counters(states).sigmoid()  # [batch, characters, counters]
+        totals = marks.cumsum(1)
+        ahead = (pick(totals - marks, first)[:, None] - pick(totals, last)[:, :, None]).relu()
+        return ahead + ahead.transpose(1, 2)  # [batch, heads, tails, counters]
+
+    def _compete(self, logits: Tensor, candidates: Candidates) -> Tensor:
+        """Lower a pair whose tail has a likelier head, or whose head has a likelier tail."""
+        odds = logits.clamp(max=_SUREST).exp() * candidates.pairs[..., None]
+        for weight, side in zip(self.rivalry * _PACE, (1, 2), strict=True):
+            others = (odds.sum(side, keepdim=True) - odds).clamp(min=0)
+            logits = logits - weight * others.log1p()
         return logits  # [batch, heads, tails, relations]

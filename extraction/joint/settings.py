@@ -24,7 +24,7 @@ class JointSettings:
     pairing: Literal["biaffine", "distance"] = "distance"
     dropout: float = 0.3
 
-    epochs: int = 20
+    epochs: int = 16
     min_steps: int = 300  # a small data set gets more epochs
     batch_size: int = 8
     learning_rate: float = 2e-3

@@ -12,7 +12,7 @@ from extraction.joint.model import DEFAULT_THRESHOLD
 from extraction.joint.settings import PRESETS, settings_for
 from extraction.joint.training import train
 from extraction.types import EncoderUnavailableError, Example, Labels, Mention, TooLittleDataError
-from tests.extraction.joint.corpus import CASES, EXAMPLES, SCHEMA, TEXTS, example, small, triples
+from tests.extraction.joint.corpus import CASES, EXAMPLES, SCHEMA, TEXTS, small, triple, triples
 
 
 def test_the_presets_import_without_torch():
@@ -52,21 +52,17 @@ def test_the_threshold_is_the_best_on_validation_when_there_is_enough(wordpiece,
 
 
 def test_a_rejection_lowers_that_pair_and_no_other(wordpiece):
-    reviewed = example(
-        "水泵漏水，水泵异响", ("水泵", "has_fault", "漏水"), ("水泵", "has_fault", "异响")
-    )
-    rejected, accepted = sorted(reviewed.labels.triples)
-    verdicts = Example(reviewed.text, Labels.of([accepted]), frozenset({rejected}))
-    settled = [CASES["plain"], CASES["mixed scripts"], CASES["no triple"]]
+    text = "水泵漏水。滤网变形。"
+    rejected = triple(text, "水泵", "has_fault", "漏水")
+    accepted = triple(text, "滤网", "has_fault", "变形")
 
-    before, after = (
-        train(examples, [], SCHEMA, small("fast", wordpiece)).extract([reviewed.text], 0.5)[0]
-        for examples in (settled, [*settled, verdicts])
-    )
+    def extracted(*rejections):
+        reviewed = Example(text, Labels.of([accepted]), frozenset(rejections))
+        model = train([*EXAMPLES, reviewed], [], SCHEMA, small("fast", wordpiece, min_steps=100))
+        return triples(model.extract([text])[0]) & {rejected, accepted}
 
-    assert rejected in triples(before)
-    assert accepted in triples(after)
-    assert rejected not in triples(after)
+    assert extracted() == {rejected, accepted}
+    assert extracted(rejected) == {accepted}
 
 
 @pytest.mark.parametrize(("complete", "partial"), [(1, 50), (3, 3), (50, 1), (20, 0)])
