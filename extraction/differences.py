@@ -15,7 +15,7 @@ Holders = frozenset[int]  # positions in the sequence of labels
 
 class Option(NamedTuple):
     holders: Holders
-    triples: tuple[Triple, ...] = ()  # in the same order in every option of a difference
+    triples: tuple[Triple, ...] = ()
     mentions: tuple[Mention, ...] = ()  # those outside any triple
 
 

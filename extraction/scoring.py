@@ -1,5 +1,6 @@
 """One scorer for both models and for people."""
 
+import random
 from collections.abc import Hashable, Iterable, Sequence, Set
 from typing import NamedTuple
 
@@ -35,15 +36,23 @@ class Counts(NamedTuple):
         return 2 * self.correct / (self.predicted + self.expected) if self.correct else 0.0
 
 
-def count(example: Example, predictions: Iterable[Prediction], relation: str | None = None) -> Counts:
+def count(
+    example: Example, predictions: Iterable[Prediction], relation: str | None = None
+) -> Counts:
     """Both spans and the relation must be exact."""
     expected = {t.place for t in example.labels.triples if relation in (None, t.relation)}
-    predicted = {p.triple.place for p in _judged(example, predictions) if relation in (None, p.triple.relation)}
+    predicted = {
+        p.triple.place
+        for p in _judged(example, predictions)
+        if relation in (None, p.triple.relation)
+    }
     return Counts.between(predicted, expected)
 
 
 def score(
-    examples: Sequence[Example], predictions: Sequence[Sequence[Prediction]], relation: str | None = None
+    examples: Sequence[Example],
+    predictions: Sequence[Sequence[Prediction]],
+    relation: str | None = None,
 ) -> Counts:
     """Micro-averaged counts, of one relation or of all."""
     return Counts.total(count(*pair, relation) for pair in zip(examples, predictions, strict=True))
@@ -67,6 +76,18 @@ def best_threshold(
         correct += hit
         f1_by_threshold[-negated_score] = Counts(correct, predicted, expected).f1
     return max(f1_by_threshold, key=f1_by_threshold.__getitem__) if correct else default
+
+
+def clearly_worse(new: Sequence[Counts], old: Sequence[Counts]) -> bool:
+    """Whether `new` has the lower F1 in 95% of paired resamples of the same texts."""
+    draws = random.Random(0)
+    rounds = 400
+    losses = 0
+    for _ in range(rounds):
+        sample = draws.choices(range(len(new)), k=len(new))
+        new_f1, old_f1 = (Counts.total(side[i] for i in sample).f1 for side in (new, old))
+        losses += new_f1 < old_f1
+    return losses >= 0.95 * rounds
 
 
 def _judged(example: Example, predictions: Iterable[Prediction]) -> Iterable[Prediction]:

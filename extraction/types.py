@@ -9,7 +9,9 @@ from typing import Literal, NamedTuple
 
 Language = Literal["zh", "en"]
 
-Stage = Literal["reading", "storing", "encoder", "distant", "vectors", "training", "scoring", "predicting"]
+Stage = Literal[
+    "reading", "storing", "encoder", "distant", "vectors", "training", "scoring", "predicting"
+]
 
 # Called often with the share of the stage that is done. It may raise to stop the work.
 Progress = Callable[[Stage, float], None]

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import msgspec
 
-from extraction.formats.record import Record, Split
+from extraction.formats.record import Record, SplitName
 from extraction.types import Labels, Mention, Prediction, Triple
 
 
@@ -26,7 +26,7 @@ class _Line(msgspec.Struct):
     spo_list: list[_Spo] | None = None
     rejected: list[_Spo] | None = None
     complete: bool | None = None
-    split: Split | None = None
+    split: SplitName | None = None
     annotator: str | None = None
 
 

@@ -51,15 +51,19 @@ def read(
     return records
 
 
-def decode(file: BinaryIO, language: Language) -> str:
-    """The file's text, with every line ending as a line feed."""
-    data = file.read(MAX_MEGABYTES * 2**20 + 1)
-    if len(data) > MAX_MEGABYTES * 2**20:
+def check_size(size: int) -> None:
+    if size > MAX_MEGABYTES * 2**20:
         raise UnreadableFileError(
             0,
             gettext_noop("The file is larger than %(limit)s MB. Split it into several."),
             limit=MAX_MEGABYTES,
         )
+
+
+def decode(file: BinaryIO, language: Language) -> str:
+    """The file's text, with every line ending as a line feed."""
+    data = file.read(MAX_MEGABYTES * 2**20 + 1)
+    check_size(len(data))
     guess = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS[language], threshold=1.0)
     best = guess.best()
     if best is None or "\0" in str(best):
@@ -67,9 +71,7 @@ def decode(file: BinaryIO, language: Language) -> str:
     return io.StringIO(str(best), newline=None).read()
 
 
-def _read_json_lines(
-    lines: list[str], text_only: bool, annotator: str
-) -> Iterator[Record]:
+def _read_json_lines(lines: list[str], text_only: bool, annotator: str) -> Iterator[Record]:
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue

@@ -6,7 +6,7 @@ from typing import Literal
 from extraction.formats.problems import Problem, gettext_noop
 from extraction.types import Labels, Mention, Prediction, Triple
 
-Split = Literal["train", "validation", "test"]
+SplitName = Literal["train", "validation", "test"]
 
 
 @dataclass(slots=True)
@@ -22,9 +22,17 @@ class Record:
     complete: bool = False
     rejected: frozenset[Triple] = frozenset()
     predictions: tuple[Prediction, ...] = ()
-    split: Split | None = None
+    split: SplitName | None = None
     annotator: str = ""
     problems: list[Problem] = field(default_factory=list)
+
+    def all_triples(self) -> set[Triple]:
+        labelled = self.labels.triples if self.labels else ()
+        return {*labelled, *self.rejected, *(found.triple for found in self.predictions)}
+
+    def marked_spans(self) -> list[tuple[int, int]]:
+        mentions = self.labels.mentions if self.labels else ()
+        return [*(t.extent for t in self.all_triples()), *(mention[:2] for mention in mentions)]
 
     def skip(self, template: str, **values: object) -> None:
         """Report an item that is left out. Nobody can then vouch for what remains."""

@@ -1,0 +1,1 @@
+"""The web app: projects, labelling, review, the graph and the jobs behind them."""

@@ -1,0 +1,1 @@
+"""Every write, once. Pages, jobs and commands all come through here."""

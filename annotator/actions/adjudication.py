@@ -1,0 +1,57 @@
+from collections.abc import Collection
+
+from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
+
+from annotator.actions.base import ConflictError, RefusedError, log, writing
+from annotator.actions.seats import hold
+from annotator.actions.settling import move, settle
+from annotator.models import Flag, Passage, Project
+from annotator.queries.adjudication import disputes_for
+from annotator.queries.corpus import not_held_by_others
+from extraction.types import Labels
+from ontology.labels import checked, pack
+
+
+def take_dispute(project: Project, user: User, skipped: Collection[int] = ()) -> Passage | None:
+    with writing(project):
+        free = disputes_for(project, user).filter(not_held_by_others(user))
+        passage = free.exclude(pk__in=skipped).select_related("document").first()
+        hold(user, passage)
+        return passage
+
+
+def adjudicate(
+    project: Project, user: User, passage: Passage, labels: Labels, revision: int
+) -> None:
+    with writing(project):
+        passage.refresh_from_db()
+        answer = pack(checked(labels, passage.text, project.catalogue), project.catalogue)
+        if passage.state == Passage.State.SETTLED and passage.answer == answer:
+            return
+        if passage.state != Passage.State.DISPUTED:
+            raise ConflictError(_("This passage was settled while you had it open."))
+        if revision != passage.revision:
+            message = _("An annotator corrected this passage while you had it open.")
+            raise ConflictError(message, passage.revision)
+        if not disputes_for(project, user).filter(pk=passage.pk).exists():
+            raise RefusedError(_("You labelled this passage, so another reviewer settles it."))
+        settle(project, passage, answer, Passage.Origin.ADJUDICATION, user, complete=True)
+        log(project, user, "adjudicate", passage, labels=answer)
+
+
+def send_to_adjudication(project: Project, user: User, passage: Passage) -> None:
+    """A reviewer will write the answer. One that the passage has stands until then."""
+    with writing(project):
+        passage.refresh_from_db()
+        move(passage, Passage.State.DISPUTED)
+        log(project, user, "send_to_adjudication", passage)
+
+
+def resolve_flag(project: Project, user: User, flag: Flag, *, adjudicate: bool) -> None:
+    with writing(project):
+        flag.resolved_by = user
+        flag.save(update_fields=["resolved_by"])
+        log(project, user, "resolve_flag", flag.passage, flag=flag.pk)
+        if adjudicate:
+            send_to_adjudication(project, user, flag.passage)

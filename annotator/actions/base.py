@@ -1,0 +1,54 @@
+"""What every action shares: its transaction, its refusals and the change log."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import connection, transaction
+
+from annotator.models import Change, Passage, Project
+from ontology.spec import OntologyError
+
+
+class RefusedError(Exception):
+    """Nothing was changed. The message tells the person why, in their language."""
+
+
+class ConflictError(RefusedError):
+    """Someone, or another tab, changed the thing first."""
+
+    def __init__(self, message: str, revision: int | None = None) -> None:
+        super().__init__(message)
+        self.revision = revision  # send this to overwrite knowingly; None if that is not possible
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Turns the complaints of the ontology and of Django's validators into refusals."""
+    try:
+        yield
+    except OntologyError as error:
+        raise RefusedError(str(error)) from error
+    except ValidationError as error:
+        raise RefusedError(" ".join(error.messages)) from error
+
+
+@contextmanager
+def writing(project: Project) -> Iterator[None]:
+    """One writer a project at a time: SQLite's own lock, or elsewhere the project's row."""
+    with refusing(), transaction.atomic():
+        if connection.features.has_select_for_update:
+            Project.objects.select_for_update(no_key=True).only("id").get(pk=project.pk)
+        yield
+
+
+def log(
+    project: Project,
+    user: User | None,
+    action: str,
+    passage: Passage | None = None,
+    /,
+    **detail: object,
+) -> None:
+    Change.objects.create(project=project, user=user, action=action, passage=passage, detail=detail)

@@ -1,0 +1,127 @@
+"""One file's way in. It is read and checked whole before anything is stored."""
+
+from dataclasses import asdict, dataclass
+from typing import BinaryIO
+
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.utils.functional import lazy
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from annotator.actions.base import RefusedError, log, writing
+from annotator.actions.imports.report import ImportReport
+from annotator.actions.imports.storing import Storing
+from annotator.actions.jobs.queueing import enqueue
+from annotator.actions.members import account_named, add_member
+from annotator.models import Job, Project, Role
+from extraction.formats import reading
+from extraction.formats.problems import Problem, UnreadableFileError
+from extraction.formats.record import Record, SplitName
+from extraction.types import Progress, no_progress
+from ontology import building, matching
+
+_RECORDS_A_TRANSACTION = 400  # short enough that nobody's save waits for long
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    format: reading.Format | None = None
+    split: SplitName | None = None
+    annotator: str = ""
+    text_only: bool = False
+    extend_ontology: bool = False
+
+
+def start_import(
+    project: Project, user: User, upload: "File[bytes]", options: ImportOptions
+) -> Job:
+    name = upload.name or ""
+    try:
+        reading.check_size(upload.size)
+    except UnreadableFileError as error:
+        raise RefusedError(located(name, error.problem)) from error
+    return enqueue(project, user, Job.Kind.IMPORT, {"name": name, **asdict(options)}, upload)
+
+
+def read_file(project: Project, file: BinaryIO, name: str, options: ImportOptions) -> list[Record]:
+    try:
+        return reading.read(
+            file,
+            name,
+            project.text_language,
+            options.format,
+            text_only=options.text_only,
+            annotator=options.annotator,
+        )
+    except UnreadableFileError as error:
+        raise RefusedError(lazy(located, str)(name, error.problem)) from error
+
+
+def import_file(
+    project: Project,
+    user: User | None,
+    file: BinaryIO,
+    name: str,
+    options: ImportOptions,
+    progress: Progress = no_progress,
+) -> ImportReport:
+    """Safe to repeat: what is already there is recognised, and adds nothing."""
+    progress("reading", 0)
+    if options.annotator:
+        _require_member(project, options.annotator)
+    records = read_file(project, file, name, options)
+    with writing(project):
+        annotators = _annotators(project, user, records, name)
+        if options.extend_ontology:
+            building.extend(project.ontology, matching.additions(records, project.catalogue))
+    for number, record in enumerate(records):
+        progress("reading", number / len(records))
+        matching.fit(record, project.catalogue)
+        record.split = options.split or record.split
+        if not record.text.strip():
+            record.skip(gettext_noop("The text is empty."))
+
+    usable = [record for record in records if record.text.strip()]
+    storing = Storing(project, user, name, usable, annotators)
+    for start in range(0, len(usable), _RECORDS_A_TRANSACTION):
+        progress("storing", start / len(usable))
+        with writing(project):
+            storing.store(usable[start : start + _RECORDS_A_TRANSACTION])
+    report = storing.report
+    report.skipped = [(p.line, _worded(p)) for record in records for p in record.problems]
+    log(project, user, "import", file=name, passages=report.passages, skipped=len(report.skipped))
+    return report
+
+
+def located(name: str, problem: Problem) -> str:
+    where = _("%(file)s, line %(line)s") % {"file": name, "line": problem.line}
+    return f"{where if problem.line else name}: {_worded(problem)}"
+
+
+def _worded(problem: Problem) -> str:
+    return _(problem.template) % problem.values
+
+
+def _require_member(project: Project, username: str) -> None:
+    if not project.members.filter(user__username__iexact=username).exists():
+        raise RefusedError(_("“%s” is not a member of this project.") % username)
+
+
+def _annotators(
+    project: Project, user: User | None, records: list[Record], name: str
+) -> dict[str, User]:
+    """A new name becomes a member without a password. A file gives no known account access."""
+    found: dict[str, User] = {}
+    for record in records:
+        if record.annotator and record.annotator not in found:
+            try:
+                account = account_named(record.annotator)
+            except RefusedError as error:
+                values: dict[str, object] = {"item": record.annotator, "reason": error}
+                problem = Problem(record.line, "%(item)s: %(reason)s", values)
+                raise RefusedError(located(name, problem)) from error
+            if account.pk is None:
+                account = add_member(project, user, record.annotator, Role.ANNOTATOR).user
+            found[record.annotator] = account
+    return found

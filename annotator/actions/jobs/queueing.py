@@ -1,0 +1,77 @@
+import logging
+import uuid
+from collections.abc import Mapping
+from functools import partial
+
+from celery import current_app
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import get_language, override
+
+from annotator.actions.base import log, writing
+from annotator.models import Job, Project
+from annotator.models.jobs import Queue
+
+logger = logging.getLogger(__name__)
+
+
+def enqueue(
+    project: Project,
+    user: User | None,
+    kind: Job.Kind,
+    options: Mapping[str, object] | None = None,
+    upload: "File[bytes] | None" = None,
+) -> Job:
+    """Asking for a model job that is already waiting or running returns that job."""
+    job = Job(
+        project=project,
+        kind=kind,
+        queue=Queue.SHORT if kind == Job.Kind.IMPORT else Queue.MODELS,
+        options=options or {},
+        started_by=user,
+        language=get_language(),
+        touched_at=timezone.now(),
+    )
+    if upload is not None:
+        job.upload.save(uuid.uuid4().hex, upload, save=False)
+    with writing(project):
+        under_way = project.jobs.filter(kind=kind, queue=Queue.MODELS, state__in=Job.UNFINISHED)
+        if earlier := under_way.first():
+            return earlier
+        job.save()
+        log(project, user, "start_job", job=job.pk, kind=kind)
+        transaction.on_commit(partial(send, job))
+    return job
+
+
+def send(job: Job) -> None:
+    """If the broker is down the row still waits, and a worker sends it again later."""
+    try:
+        current_app.send_task(f"tripleloom.{job.kind}", [job.pk], queue=job.queue, retry=False)
+    except Exception:
+        logger.exception("Job %s could not be sent to the broker.", job.pk)
+
+
+def cancel(project: Project, user: User, job: Job) -> None:
+    with writing(project):
+        unfinished = Job.objects.filter(pk=job.pk, state__in=Job.UNFINISHED)
+        if unfinished.update(cancel_requested=True):
+            log(project, user, "cancel_job", job=job.pk)
+        finish(job, Job.State.CANCELLED, only_from=Job.State.QUEUED)
+
+
+def finish(
+    job: Job, state: Job.State, message: object = "", only_from: str = Job.State.RUNNING
+) -> None:
+    """Does nothing if a later attempt has taken the job over. The message may be lazy."""
+    outcome = {}
+    for language, _ in settings.LANGUAGES:
+        with override(language):
+            outcome[language] = str(message)
+    this_attempt = Job.objects.filter(pk=job.pk, state=only_from, attempts=job.attempts)
+    ending = {"outcome": outcome, "skipped": job.skipped, "finished_at": timezone.now()}
+    if this_attempt.update(state=state, upload="", **ending) and job.upload:
+        transaction.on_commit(partial(job.upload.delete, save=False))

@@ -1,0 +1,102 @@
+from django.contrib.auth.models import User
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotator.actions.base import ConflictError, RefusedError, log, writing
+from annotator.actions.seats import live_claims, recount_seats, take_seat
+from annotator.actions.settling import reconcile
+from annotator.models import Annotation, Flag, Passage, Project
+from annotator.queries.labelling import next_passage
+from annotator.queries.suggestions import Suggestions, suggestions_for
+from extraction.types import Labels
+from ontology.labels import Packed, checked, pack
+
+MAX_COMMENT_LENGTH = 2000
+
+
+def claim(project: Project, user: User) -> Annotation | None:
+    """The passage that this person has in hand, or else the next one that needs them."""
+    with writing(project):
+        for held in live_claims(project):
+            if held.annotator_id == user.pk:
+                return held
+        passage = next_passage(project, user)
+        if passage is None or not take_seat(passage):
+            return None
+        annotation = passage.annotations.filter(annotator=user).first() or Annotation(
+            project=project, passage=passage, annotator=user
+        )
+        annotation.state, annotation.claimed_at = Annotation.State.CLAIMED, timezone.now()
+        annotation.save()
+        log(project, user, "claim", passage)
+        return annotation
+
+
+def offer_suggestions(project: Project, annotation: Annotation) -> Suggestions:
+    """Notes that they were shown, so that agreement can be reported with and without them."""
+    if annotation.labels is not None:
+        return Suggestions()
+    suggestions = suggestions_for(project, annotation.passage)
+    if any(suggestions) and not annotation.assisted:
+        Annotation.objects.filter(pk=annotation.pk).update(assisted=True)
+    return suggestions
+
+
+def submit(project: Project, annotation: Annotation, labels: Labels, revision: int) -> Annotation:
+    """A first submission or a correction. `revision` is the one that the editor started from."""
+    with writing(project):
+        current = Annotation.objects.select_related("passage", "annotator").get(pk=annotation.pk)
+        packed = pack(checked(labels, current.passage.text, project.catalogue), project.catalogue)
+        if packed == current.labels and current.complete:
+            return current  # also a retry whose first answer was lost on the way
+        if revision != current.revision:
+            raise ConflictError(
+                _("You saved this passage differently in another tab or window."), current.revision
+            )
+        seated = current.state in Annotation.SEATED or take_seat(current.passage)
+        current.state = Annotation.State.SUBMITTED if seated else Annotation.State.LATE
+        store(project, current.annotator, current, packed, complete=True)
+        return current
+
+
+def store(
+    project: Project, actor: User | None, annotation: Annotation, labels: Packed, *, complete: bool
+) -> None:
+    """Runs inside `writing`."""
+    annotation.labels, annotation.complete = labels, complete
+    annotation.revision += 1
+    if annotation.first_labels is None:
+        annotation.first_labels, annotation.submitted_at = labels, timezone.now()
+    annotation.save()
+    log(project, actor, "annotate", annotation.passage, annotation=annotation.pk, labels=labels)
+    if annotation.state == Annotation.State.SUBMITTED:
+        reconcile(project, annotation.passage, changed=annotation)
+
+
+def skip(project: Project, annotation: Annotation, reason: str) -> None:
+    """The passage goes to someone else, and the reason to the reviewers."""
+    with writing(project):
+        annotation.refresh_from_db(fields=["state", "labels"])
+        if annotation.labels is not None:
+            raise ConflictError(_("You have already submitted this passage."))
+        if annotation.state != Annotation.State.SKIPPED:
+            _leave_word(project, annotation, reason, skipped=True)
+            annotation.state, annotation.submitted_at = Annotation.State.SKIPPED, timezone.now()
+            annotation.save(update_fields=["state", "submitted_at"])
+            recount_seats(project, Passage.objects.filter(pk=annotation.passage_id))
+
+
+def flag(project: Project, annotation: Annotation, comment: str) -> None:
+    with writing(project):
+        _leave_word(project, annotation, comment, skipped=False)
+
+
+def _leave_word(project: Project, annotation: Annotation, comment: str, *, skipped: bool) -> None:
+    comment = comment.replace("\0", "").strip()
+    if not 0 < len(comment) <= MAX_COMMENT_LENGTH:
+        raise RefusedError(_("Say why, in up to %s characters.") % MAX_COMMENT_LENGTH)
+    passage, author = annotation.passage, annotation.annotator
+    Flag.objects.create(
+        project=project, passage=passage, author=author, skipped=skipped, comment=comment
+    )
+    log(project, author, "skip" if skipped else "flag", passage, comment=comment)

@@ -1,0 +1,47 @@
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from annotator.actions.base import log, refusing, writing
+from annotator.actions.seats import recount_seats
+from annotator.actions.settling import reconcile
+from annotator.models import Member, Passage, Project, Role
+from ontology import building
+from ontology.spec import OntologySpec
+
+
+def create_project(project: Project, spec: OntologySpec, creator: User | None) -> Project:
+    with refusing(), transaction.atomic():
+        project.ontology = building.create(spec, project.language)
+        project.full_clean()
+        project.save()
+        if creator:
+            Member.objects.create(project=project, user=creator, role=Role.MANAGER)
+        log(project, creator, "create_project")
+    return project
+
+
+def change_settings(
+    project: Project, user: User, *, name: str, annotators: int, suggestions: bool, guidelines: str
+) -> None:
+    with writing(project):
+        project.refresh_from_db(fields=["annotators"])
+        seats_changed = annotators != project.annotators
+        project.name, project.annotators, project.suggestions = name, annotators, suggestions
+        project.full_clean()
+        project.save(update_fields=["name", "annotators", "suggestions"])
+        project.ontology.guidelines = guidelines
+        project.ontology.save(update_fields=["guidelines"])
+        if seats_changed:
+            unsettled = (Passage.State.OPEN, Passage.State.IN_REVIEW)
+            recount_seats(project, project.passages.filter(state__in=unsettled))
+            for passage in project.passages.filter(state=Passage.State.OPEN, free_seats=0):
+                reconcile(project, passage)
+        log(
+            project,
+            user,
+            "change_settings",
+            name=name,
+            annotators=annotators,
+            suggestions=suggestions,
+            guidelines=guidelines,
+        )

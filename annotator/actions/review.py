@@ -1,0 +1,98 @@
+from collections.abc import Collection, Iterable, Mapping
+
+from django.contrib.auth.models import User
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from annotator.actions.base import ConflictError, log, writing
+from annotator.actions.graph import Support, add_evidence, remove_evidence
+from annotator.actions.seats import hold, live_claims
+from annotator.actions.settling import move
+from annotator.models import ModelVersion, Passage, Project, Proposal, Verdict
+from annotator.queries.review import next_passage, waiting
+from extraction.types import Labels, Prediction, Triple
+from ontology.labels import checked, is_allowed
+
+
+def take_passage(project: Project, user: User, skipped: Collection[int] = ()) -> Passage | None:
+    with writing(project):
+        live_claims(project)
+        passage = next_passage(project, user, skipped)
+        hold(user, passage)
+        return passage
+
+
+def judge(
+    project: Project, user: User, passage: Passage, triple: Triple, accepted: bool
+) -> Verdict:
+    """Names the triple and not a proposal, since a new model may replace that at any moment."""
+    with writing(project):
+        passage.refresh_from_db()
+        [triple] = checked(Labels.of([triple]), passage.text, project.catalogue).triples
+        if earlier := passage.verdicts.filter(_at(project, triple)).first():
+            if (earlier.reviewer_id, earlier.accepted) == (user.pk, accepted):
+                return earlier
+            raise ConflictError(_("This triple has already been judged."))
+        if not waiting(project).filter(_at(project, triple), passage=passage).exists():
+            raise ConflictError(_("This triple is no longer waiting for review."))
+        return record_verdict(project, user, passage, triple, accepted)
+
+
+def record_verdict(
+    project: Project, user: User | None, passage: Passage, triple: Triple, accepted: bool
+) -> Verdict:
+    """Runs inside `writing`."""
+    columns = Verdict.columns(triple, project.catalogue)
+    verdict = project.verdicts.create(passage=passage, accepted=accepted, reviewer=user, **columns)
+    passage.proposals.filter(_at(project, triple)).update(verdict=verdict)
+    if accepted:
+        add_evidence(project, [Support(passage, triple, verdict)])
+    if passage.state == Passage.State.OPEN:
+        move(passage, Passage.State.IN_REVIEW)
+    log(project, user, "accept" if accepted else "reject", passage, **columns)
+    return verdict
+
+
+def withdraw(project: Project, user: User, verdict: Verdict) -> None:
+    """The triple waits for review again, and the graph follows."""
+    with writing(project):
+        passage = Passage.objects.get(pk=verdict.passage_id)
+        columns = Verdict.columns(verdict.triple(project.catalogue), project.catalogue)
+        remove_evidence([row.pk for row in passage.evidence.filter(verdict=verdict)])
+        verdict.delete()
+        if passage.state == Passage.State.IN_REVIEW and not passage.verdicts.exists():
+            move(passage, Passage.State.OPEN)
+        hold(user, passage)
+        log(project, user, "withdraw_verdict", passage, **columns)
+
+
+def replace_proposals(
+    project: Project, version: ModelVersion | None, found: Mapping[int, Iterable[Prediction]]
+) -> int:
+    """On these passages, replace one model's unjudged proposals. Runs inside `writing`."""
+    catalogue = project.catalogue
+    unsettled = (Passage.State.OPEN, Passage.State.IN_REVIEW)
+    rows = Passage.objects.filter(pk__in=found, state__in=unsettled).only("text", "split")
+    texts = {passage.pk: passage.text for passage in rows if not passage.is_for_evaluation}
+    same_model = Q(version__kind=version.kind) if version else Q(version=None)
+    earlier = Proposal.objects.filter(same_model, passage__in=found).values_list("id", "verdict")
+    Proposal.objects.filter(pk__in=[pk for pk, verdict in earlier if verdict is None]).delete()
+    verdicts = Verdict.objects.filter(passage__in=found)
+    seen = {(verdict.passage_id, verdict.triple(catalogue).place) for verdict in verdicts}
+    proposals = []
+    for pk, text in texts.items():
+        for triple, score in found[pk]:
+            if (pk, triple.place) not in seen and is_allowed(triple, text, catalogue):
+                seen.add((pk, triple.place))
+                columns = Proposal.columns(triple, catalogue)
+                proposals.append(
+                    Proposal(
+                        project=project, passage_id=pk, score=score, version=version, **columns
+                    )
+                )
+    return len(Proposal.objects.bulk_create(proposals))
+
+
+def _at(project: Project, triple: Triple) -> Q:
+    relation = project.catalogue.relations.by_name[triple.relation]
+    return Q(relation=relation, **Verdict.span_columns(triple))

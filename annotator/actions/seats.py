@@ -1,0 +1,50 @@
+"""Who has which passage in hand. These run inside `writing`."""
+
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db.models import Count, F, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce, Greatest
+from django.utils import timezone
+
+from annotator.actions.base import log
+from annotator.models import Annotation, Passage, Project
+
+CLAIM_LASTS = timedelta(hours=1)
+HOLD_LASTS = timedelta(minutes=10)
+
+
+def take_seat(passage: Passage) -> bool:
+    """The database refuses a count below zero, so no race can seat one person too many."""
+    free = Passage.objects.filter(pk=passage.pk, state=Passage.State.OPEN, free_seats__gt=0)
+    return free.update(free_seats=F("free_seats") - 1) == 1
+
+
+def live_claims(project: Project) -> list[Annotation]:
+    """Releases the abandoned ones."""
+    claims = list(project.annotations.filter(state=Annotation.State.CLAIMED))
+    oldest = timezone.now() - CLAIM_LASTS
+    release(project, [claim for claim in claims if claim.claimed_at and claim.claimed_at < oldest])
+    return [claim for claim in claims if claim.state == Annotation.State.CLAIMED]
+
+
+def release(project: Project, claims: list[Annotation]) -> None:
+    for claim in claims:
+        claim.state = Annotation.State.EXPIRED
+        claim.save(update_fields=["state"])
+        recount_seats(project, Passage.objects.filter(pk=claim.passage_id))
+        log(project, None, "release_claim", claim.passage, annotator=claim.annotator.username)
+
+
+def recount_seats(project: Project, passages: QuerySet[Passage]) -> None:
+    seated = Annotation.objects.filter(passage=OuterRef("pk"), state__in=Annotation.SEATED)
+    taken = Subquery(seated.values("passage").annotate(taken=Count("id")).values("taken"))
+    passages.update(free_seats=Greatest(project.annotators - Coalesce(taken, 0), 0))
+
+
+def hold(user: User, passage: Passage | None) -> None:
+    """Keeps other people's queues away from what a reviewer is looking at."""
+    Passage.objects.filter(held_by=user).update(held_by=None, held_until=None)
+    if passage:
+        until = timezone.now() + HOLD_LASTS
+        Passage.objects.filter(pk=passage.pk).update(held_by=user, held_until=until)

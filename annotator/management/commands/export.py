@@ -1,0 +1,25 @@
+import sys
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandParser
+
+from annotator.actions.exports import FORMATS, export
+from annotator.management.base import ProjectCommand
+from annotator.models import Project
+
+
+class Command(ProjectCommand):
+    help = "Write the graph (csv, cypher) or the passages with their labels (jsonl)."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--format", required=True, choices=FORMATS)
+        parser.add_argument("--output", required=True, metavar="PATH", help="- for stdout")
+
+    def run(self, project: Project, options: dict[str, Any]) -> None:
+        if options["output"] == "-":
+            sys.stdout.buffer.writelines(export(project, None, options["format"]))
+            return
+        with Path(options["output"]).open("wb") as file:
+            file.writelines(export(project, None, options["format"]))
+        self.stdout.write(f"Wrote {options['output']}.")

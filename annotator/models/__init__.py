@@ -1,0 +1,32 @@
+"""Tables and constraints."""
+
+from annotator.models.changes import Change
+from annotator.models.corpus import Assignment, Document, Passage, Split
+from annotator.models.graph import Entity, Evidence, Fact
+from annotator.models.jobs import Job, Worker
+from annotator.models.labelling import Annotation, Flag
+from annotator.models.projects import Member, Project, Role
+from annotator.models.review import Proposal, Verdict
+from annotator.models.training import ModelKind, ModelVersion
+
+__all__ = [
+    "Annotation",
+    "Assignment",
+    "Change",
+    "Document",
+    "Entity",
+    "Evidence",
+    "Fact",
+    "Flag",
+    "Job",
+    "Member",
+    "ModelKind",
+    "ModelVersion",
+    "Passage",
+    "Project",
+    "Proposal",
+    "Role",
+    "Split",
+    "Verdict",
+    "Worker",
+]

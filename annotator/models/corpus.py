@@ -1,0 +1,119 @@
+import hashlib
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from annotator.models.projects import Project
+from extraction.types import Labels
+from ontology.labels import unpack
+
+DIGESTS = 2**63
+
+
+def digest_of(text: str) -> int:
+    """63 bits of a hash: the text's identity, and its lot in any draw."""
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()) >> 1
+
+
+class Document(models.Model):
+    """One imported file."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
+    name = models.CharField(max_length=255)
+    digest = models.BigIntegerField()
+    goes_first = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Assignment(models.Model):
+    """A document with assignments is labelled by those people alone."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="assignments")
+    user = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "user"], name="one_assignment")]
+
+
+class Split(models.TextChoices):
+    TRAIN = "train", _("Training")
+    VALIDATION = "validation", _("Validation")
+    TEST = "test", _("Test")
+
+
+class Passage(models.Model):
+    """A slice of a source: a record's text, or a section of a text file. The slices tile it."""
+
+    class State(models.TextChoices):
+        # Others' annotations are shown only once a passage is disputed or settled, and neither
+        # ever becomes open again. That is what keeps labelling blind.
+        OPEN = "open"
+        IN_REVIEW = "in_review"
+        DISPUTED = "disputed"
+        SETTLED = "settled"
+
+    class Origin(models.TextChoices):
+        AGREEMENT = "agreement"
+        ADJUDICATION = "adjudication"
+        IMPORT = "import"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="passages", db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="passages")
+    text = models.TextField()
+    digest = models.BigIntegerField()
+    source_digest = models.BigIntegerField()
+    offset = models.PositiveIntegerField()  # of this text in its source
+    record_id = models.TextField(blank=True)
+    line = models.PositiveIntegerField()
+    heading = models.TextField(blank=True)
+    split = models.CharField(max_length=10, choices=Split, default=Split.TRAIN)
+
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    revision = models.PositiveIntegerField(
+        default=0
+    )  # counts changes to what a reviewer decides on
+    free_seats = models.PositiveSmallIntegerField()
+    deferred = models.BooleanField(default=True)  # false in a document that goes first
+    rank = models.BigIntegerField()
+    held_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
+    held_until = models.DateTimeField(null=True)
+
+    answer = models.JSONField(null=True)  # packed labels; kept while a reopened passage waits
+    complete = models.BooleanField(default=False)
+    answer_origin = models.CharField(max_length=12, choices=Origin, blank=True)
+    settled_by = models.ForeignKey(
+        User, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+
+    # The number of the last version of each model that read this passage.
+    joint_read = models.PositiveIntegerField(default=0)
+    bag_read = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "source_digest", "offset"], name="one_copy_of_a_source"
+            ),
+            models.CheckConstraint(
+                condition=~Q(state="settled") | Q(answer__isnull=False), name="settled_has_answer"
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["project", "digest"], name="passage_by_text"),
+            models.Index(fields=["project", "split", "state"], name="passage_by_split"),
+            models.Index(
+                fields=["project", "state", "deferred", "free_seats", "rank"], name="passage_queue"
+            ),
+            models.Index(
+                fields=["held_by"], condition=Q(held_by__isnull=False), name="passage_held"
+            ),
+        ]
+
+    @property
+    def is_for_evaluation(self) -> bool:
+        return self.split != Split.TRAIN
+
+    def answer_labels(self, project: Project) -> Labels:
+        return Labels() if self.answer is None else unpack(self.answer, project.catalogue)

@@ -1,0 +1,105 @@
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import get_language
+from django.utils.translation import gettext_lazy as _
+
+from annotator.models.projects import Project
+from extraction.types import Stage
+
+HEARTBEAT = timedelta(seconds=5)
+PRESUMED_DEAD_AFTER = timedelta(seconds=45)
+
+_STAGES: dict[Stage, object] = {
+    "reading": _("Reading the file"),
+    "storing": _("Storing passages"),
+    "encoder": _("Fetching the encoder"),
+    "distant": _("Distant labelling"),
+    "vectors": _("Learning word vectors"),
+    "training": _("Learning"),
+    "scoring": _("Scoring"),
+    "predicting": _("Predicting"),
+}
+
+
+def stage_label(stage: Stage) -> str:
+    return str(_STAGES[stage])
+
+
+class Queue(models.TextChoices):
+    """Apart, so that an import never waits behind a training."""
+
+    SHORT = "short"
+    MODELS = "models"
+
+
+class Job(models.Model):
+    """The truth about a piece of background work. The broker only says "look at this row"."""
+
+    class Kind(models.TextChoices):
+        IMPORT = "import", _("Import")
+        TRAIN_BAG = "train_bag", _("Train the bag model")
+        TRAIN_JOINT = "train_joint", _("Train the joint extractor")
+        PREDICT = "predict", _("Find more proposals")
+
+    class State(models.TextChoices):
+        QUEUED = "queued", _("Waiting")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+        CANCELLED = "cancelled", _("Cancelled")
+
+    UNFINISHED = (State.QUEUED, State.RUNNING)
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    kind = models.CharField(max_length=20, choices=Kind)
+    queue = models.CharField(max_length=10, choices=Queue)
+    options = models.JSONField(default=dict)
+    upload = models.FileField(upload_to="uploads", blank=True)
+    started_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    language = models.CharField(max_length=10)  # of whoever started it
+
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    cancel_requested = models.BooleanField(default=False)
+    worker = models.CharField(max_length=300, blank=True)
+    stage = models.CharField(max_length=20, choices=_STAGES, blank=True)
+    progress = models.FloatField(default=0)
+    outcome = models.JSONField(default=dict)  # how it ended, in each language of the interface
+    skipped = models.JSONField(default=list)  # an import's [line, reason]
+
+    created_at = models.DateTimeField(auto_now_add=True)
+    touched_at = models.DateTimeField()  # last sent, or last heard of while running
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "kind"],
+                condition=Q(state__in=["queued", "running"], queue="models"),
+                name="one_model_job_of_a_kind",
+            )
+        ]
+
+    @property
+    def unfinished(self) -> bool:
+        return self.state in self.UNFINISHED
+
+    @property
+    def message(self) -> str:
+        return str(self.outcome.get(get_language(), ""))
+
+    @property
+    def seconds(self) -> float | None:
+        if self.started_at and self.finished_at:
+            return (self.finished_at - self.started_at).total_seconds()
+        return None
+
+
+class Worker(models.Model):
+    name = models.CharField(max_length=300, unique=True)
+    queue = models.CharField(max_length=10, choices=Queue)
+    seen_at = models.DateTimeField()

@@ -1,0 +1,95 @@
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.db.models import F, Q
+
+from annotator.models.corpus import Passage
+from annotator.models.projects import Project
+from annotator.models.training import ModelVersion
+from extraction.types import Mention, Triple
+from ontology.catalogue import Catalogue
+from ontology.models import EntityType, RelationType
+
+PLACE = ("passage", "head_start", "head_end", "relation", "tail_start", "tail_end")
+
+
+class Spans(models.Model):
+    """Where a triple's head and tail stand in a passage."""
+
+    head_start = models.PositiveIntegerField()
+    head_end = models.PositiveIntegerField()
+    tail_start = models.PositiveIntegerField()
+    tail_end = models.PositiveIntegerField()
+
+    class Meta:
+        abstract = True
+        constraints: list[models.BaseConstraint] = [
+            models.CheckConstraint(
+                condition=Q(head_start__lt=F("head_end"), tail_start__lt=F("tail_end")),
+                name="%(class)s_spans_hold_text",
+            )
+        ]
+
+    @staticmethod
+    def span_columns(triple: Triple) -> dict[str, Any]:
+        return {
+            "head_start": triple.head.start,
+            "head_end": triple.head.end,
+            "tail_start": triple.tail.start,
+            "tail_end": triple.tail.end,
+        }
+
+
+class TripleRow(Spans):
+    head_type = models.ForeignKey(EntityType, models.PROTECT, related_name="+", db_index=False)
+    relation = models.ForeignKey(RelationType, models.PROTECT, related_name="+", db_index=False)
+    tail_type = models.ForeignKey(EntityType, models.PROTECT, related_name="+", db_index=False)
+
+    class Meta(Spans.Meta):
+        abstract = True
+
+    @classmethod
+    def columns(cls, triple: Triple, catalogue: Catalogue) -> dict[str, Any]:
+        return {
+            **cls.span_columns(triple),
+            "head_type_id": catalogue.types.by_name[triple.head.type].pk,
+            "relation_id": catalogue.relations.by_name[triple.relation].pk,
+            "tail_type_id": catalogue.types.by_name[triple.tail.type].pk,
+        }
+
+    def triple(self, catalogue: Catalogue) -> Triple:
+        return Triple(
+            Mention(self.head_start, self.head_end, catalogue.types.by_id[self.head_type_id].name),
+            catalogue.relations.by_id[self.relation_id].name,
+            Mention(self.tail_start, self.tail_end, catalogue.types.by_id[self.tail_type_id].name),
+        )
+
+
+class Verdict(TripleRow):
+    """A decision on (passage, spans, relation). It belongs to no model version."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="verdicts")
+    passage = models.ForeignKey(Passage, models.CASCADE, related_name="verdicts", db_index=False)
+    accepted = models.BooleanField()
+    reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta(TripleRow.Meta):
+        constraints = [
+            *TripleRow.Meta.constraints,
+            models.UniqueConstraint(fields=PLACE, name="one_verdict_a_triple"),
+        ]
+
+
+class Proposal(TripleRow):
+    """One model's triple. A judged one stays, as the record of who proposed it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="proposals", db_index=False)
+    passage = models.ForeignKey(Passage, models.CASCADE, related_name="proposals")
+    score = models.FloatField()
+    version = models.ForeignKey(ModelVersion, models.RESTRICT, null=True)  # null if imported
+    verdict = models.ForeignKey(Verdict, models.SET_NULL, null=True, related_name="proposals")
+
+    class Meta(TripleRow.Meta):
+        indexes = [models.Index(fields=["project", "verdict", "-score"], name="proposal_queue")]

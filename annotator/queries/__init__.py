@@ -1,0 +1,1 @@
+"""Reads, and one access function per kind of object."""

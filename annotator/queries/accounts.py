@@ -1,0 +1,19 @@
+"""Links that open an account. Each stops working once it has been used."""
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.contrib.auth.tokens import default_token_generator
+from django.urls import reverse
+from django.utils.crypto import salted_hmac
+from django.utils.http import urlsafe_base64_encode
+
+
+def first_account_token() -> str | None:
+    if User.objects.exists():
+        return None
+    return salted_hmac("first-account", str(settings.HOME), algorithm="sha256").hexdigest()[:32]
+
+
+def password_link(user: User) -> str:
+    user_code = urlsafe_base64_encode(str(user.pk).encode())
+    return reverse("set_password", args=[user_code, default_token_generator.make_token(user)])

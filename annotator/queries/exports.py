@@ -1,0 +1,78 @@
+"""A project's passages as records, such that importing them gives the same state."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
+from typing import cast
+
+from annotator.models import Annotation, Passage, Project
+from annotator.queries.training import Judged, example_of, verdicts_by_passage
+from extraction.formats.record import Record, SplitName
+from extraction.types import Labels
+from ontology.labels import unpack
+
+Unsettled = defaultdict[int, list[Annotation]]
+
+
+def records(project: Project) -> Iterator[Record]:
+    """A source whose passages are all in one state is one record again."""
+    judged = verdicts_by_passage(project)
+    unsettled: Unsettled = defaultdict(list)
+    annotations = project.annotations.filter(state=Annotation.State.SUBMITTED).exclude(
+        passage__state=Passage.State.SETTLED
+    )
+    for annotation in annotations.select_related("annotator").order_by("id"):
+        unsettled[annotation.passage_id].append(annotation)
+
+    passages = project.passages.order_by("id").iterator()
+    for _, source in groupby(passages, key=attrgetter("source_digest")):
+        parts = [part for p in source for part in _records_of(project, p, judged, unsettled)]
+        states = {(part.labels is None, part.complete, part.split) for part in parts}
+        if len(states) == 1 and not any(part.annotator for part in parts):
+            yield _joined(parts)
+        else:
+            yield from parts
+
+
+def _records_of(
+    project: Project, passage: Passage, judged: Judged, unsettled: Unsettled
+) -> Iterator[Record]:
+    bare = Record(
+        passage.text,
+        id=passage.record_id or f"{passage.document_id}:{passage.line}",
+        split=cast(SplitName, passage.split),
+    )
+    annotations = unsettled.get(passage.pk, [])
+    if passage.answer is not None or passage.state == Passage.State.IN_REVIEW:
+        answer = passage.answer_labels(project)
+        _, labels, rejected, complete = example_of("", answer, passage.complete, judged[passage.pk])
+        yield replace(bare, labels=labels, rejected=rejected, complete=complete)
+    elif not annotations:
+        yield bare
+    for annotation in annotations:
+        yield replace(
+            bare,
+            labels=unpack(annotation.labels, project.catalogue),
+            complete=annotation.complete,
+            annotator=annotation.annotator.username,
+        )
+
+
+def _joined(parts: list[Record]) -> Record:
+    whole, *rest = parts
+    texts, offset = [whole.text], len(whole.text)
+    first = whole.labels or Labels()
+    mentions, triples, rejected = set(first.mentions), set(first.triples), set(whole.rejected)
+    for part in rest:
+        labels = part.labels or Labels()
+        mentions.update(mention.shifted(offset) for mention in labels.mentions)
+        triples.update(triple.shifted(offset) for triple in labels.triples)
+        rejected.update(triple.shifted(offset) for triple in part.rejected)
+        texts.append(part.text)
+        offset += len(part.text)
+    whole.text, whole.rejected = "".join(texts), frozenset(rejected)
+    if whole.labels is not None:
+        whole.labels = Labels(frozenset(mentions), frozenset(triples))
+    return whole

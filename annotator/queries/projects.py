@@ -1,0 +1,58 @@
+from itertools import chain, count
+
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils.text import slugify
+
+from annotator.models import Member, Project, Role
+
+
+def access_project(user: User, slug: str, role: Role) -> Member:
+    """The user's membership. To an outsider, the project does not exist."""
+    memberships = Member.objects.select_related("project__ontology")
+    member = memberships.filter(user=user, project__slug=slug).first()
+    if member is None:
+        if not user.is_superuser:
+            raise Http404
+        project = get_object_or_404(Project.objects.select_related("ontology"), slug=slug)
+        member = Member(project=project, role=Role.MANAGER)
+    member.user = user
+    if user.is_superuser:
+        member.role = Role.MANAGER
+    if member.role < role:
+        raise PermissionDenied
+    return member
+
+
+def access_member(project: Project, member_id: int) -> Member:
+    return get_object_or_404(project.members.select_related("user"), pk=member_id)
+
+
+def visible_projects(user: User) -> QuerySet[Project]:
+    projects = Project.objects.order_by("name")
+    return projects if user.is_superuser else projects.filter(members__user=user)
+
+
+def may_create_projects(user: User) -> bool:
+    return user.is_superuser or user.memberships.filter(role=Role.MANAGER).exists()
+
+
+def may_invite(manager: User, user: User) -> bool:
+    """A password link opens the whole account, so it is for who manages all that it reaches."""
+    if user.has_usable_password():
+        return False
+    managed = manager.memberships.filter(role=Role.MANAGER).values("project")
+    return manager.is_superuser or not (
+        user.is_superuser or user.memberships.exclude(project__in=managed).exists()
+    )
+
+
+def free_slug(name: str) -> str:
+    """A short name for links and commands, from whatever Latin letters the name has."""
+    stem = slugify(name)[:40] or "project"
+    taken = set(Project.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
+    numbered = (f"{stem}-{number}" for number in count(2))
+    return next(slug for slug in chain([stem], numbered) if slug not in taken)

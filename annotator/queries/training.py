@@ -1,0 +1,119 @@
+"""What a training learns from, frozen at one moment."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
+
+from annotator.models import Evidence, Job, ModelKind, ModelVersion, Passage, Project, Split
+from annotator.models.jobs import Queue
+from annotator.queries.corpus import trainable
+from extraction.formats.record import Record, SplitName
+from extraction.types import Entity, Example, Fact, Labels, Triple
+from ontology.labels import unpack
+
+_WORTH_A_TRAINING = 50  # triples at first; later, annotations and verdicts
+
+Judged = defaultdict[int, dict[bool, set[Triple]]]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    labelled: list[Example]
+    unlabelled: list[Example]  # for distant labelling
+    facts: frozenset[Fact]  # its seed
+    validation: list[Example]
+
+    def records(self) -> Iterator[Record]:
+        for example in self.labelled:
+            yield _record(example, "train")
+        for example in self.validation:
+            yield _record(example, "validation")
+        for example in self.unlabelled:
+            yield Record(example.text, split="train")
+
+    def sizes(self) -> dict[str, int]:
+        return {
+            "passages": len(self.labelled),
+            "triples": sum(len(example.labels.triples) for example in self.labelled),
+            "rejections": sum(len(example.rejected) for example in self.labelled),
+        }
+
+
+def access_version(project: Project, version_id: int) -> ModelVersion:
+    return get_object_or_404(project.versions, pk=version_id)
+
+
+def active_version(project: Project, kind: str) -> ModelVersion | None:
+    return project.versions.filter(kind=kind, active=True).first()
+
+
+def has_something_to_learn(project: Project) -> bool:
+    return trainable(project).filter(evidence__isnull=False).exists()
+
+
+def training_is_due(project: Project) -> bool:
+    """Whether a first training is possible, or people have done enough since the last one."""
+    under_way = project.jobs.filter(queue=Queue.MODELS, state__in=Job.UNFINISHED)
+    if under_way.exists() or not has_something_to_learn(project):
+        return False
+    last = project.versions.filter(kind=ModelKind.JOINT).order_by("id").last()
+    if last is None:
+        return Evidence.objects.filter(fact__project=project)[_WORTH_A_TRAINING:].exists()
+    since = project.changes.filter(created_at__gt=last.created_at)
+    work = since.filter(action__in=("annotate", "adjudicate", "accept", "reject"))
+    return since.filter(action="import").exists() or work[_WORTH_A_TRAINING:].exists()
+
+
+def snapshot(project: Project, kind: str) -> Snapshot:
+    spoken_of = Q(answer__isnull=False) | Q(state=Passage.State.IN_REVIEW)
+    labelled = _examples(project, trainable(project).filter(spoken_of))
+    validation = evaluation_examples(project, Split.VALIDATION)
+    if kind == ModelKind.JOINT:
+        return Snapshot(labelled, [], frozenset(), validation)
+    texts = trainable(project).exclude(spoken_of).order_by("id").values_list("text", flat=True)
+    # Taken from the training passages, so a fact known only from evaluation is no seed.
+    facts = frozenset(
+        Fact(Entity(h.name_in(text), h.type), relation, Entity(t.name_in(text), t.type))
+        for text, labels, _, _ in labelled
+        for h, relation, t in labels.triples
+    )
+    return Snapshot(labelled, list(map(Example, texts.iterator())), facts, validation)
+
+
+def evaluation_examples(project: Project, split: Split) -> list[Example]:
+    """Complete passages only: on any other, a false triple cannot be told from a missed one."""
+    return _examples(project, project.passages.filter(split=split, complete=True))
+
+
+def verdicts_by_passage(project: Project) -> Judged:
+    """Each passage's triples, under True if accepted and under False if rejected."""
+    judged: Judged = defaultdict(lambda: {True: set(), False: set()})
+    for verdict in project.verdicts.iterator():
+        judged[verdict.passage_id][verdict.accepted].add(verdict.triple(project.catalogue))
+    return judged
+
+
+def example_of(
+    text: str, answer: Labels, complete: bool, judged: dict[bool, set[Triple]]
+) -> Example:
+    labels = Labels.of(answer.triples | judged[True], answer.mentions)
+    held = {triple.place for triple in labels.triples}
+    rejected = frozenset(triple for triple in judged[False] if triple.place not in held)
+    return Example(text, labels, rejected, complete)
+
+
+def _examples(project: Project, passages: QuerySet[Passage]) -> list[Example]:
+    judged, catalogue = verdicts_by_passage(project), project.catalogue
+    rows = passages.order_by("id").values_list("id", "text", "answer", "complete")
+    return [
+        example_of(text, unpack(answer, catalogue) if answer else Labels(), complete, judged[pk])
+        for pk, text, answer, complete in rows.iterator()
+    ]
+
+
+def _record(example: Example, split: SplitName) -> Record:
+    text, labels, rejected, complete = example
+    return Record(text, labels=labels, rejected=rejected, complete=complete, split=split)

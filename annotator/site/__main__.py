@@ -1,0 +1,3 @@
+from annotator.site.cli import main
+
+main()

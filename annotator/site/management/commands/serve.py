@@ -1,0 +1,61 @@
+import signal
+import socket
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.management import CommandError, CommandParser
+from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
+from kombu.exceptions import OperationalError
+
+from annotator.management.base import SiteCommand
+from annotator.queries.accounts import first_account_token
+from annotator.site.workers import Workers
+
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+class Command(SiteCommand):
+    help = "Run the web server and the workers together."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        try:
+            listener = socket.create_server((host, port), family=family)
+        except (OSError, OverflowError) as error:
+            raise CommandError(f"Cannot listen on {host}:{port}: {error}. Try --port.") from error
+        name = f"[{host}]" if ":" in host else host
+        settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS else name)
+        name = socket.gethostname() if host in _EVERY_ADDRESS else name
+        address = f"http://{name}:{listener.getsockname()[1]}"
+        server = waitress.create_server(get_wsgi_application(), sockets=[listener], threads=8)
+
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        try:
+            workers = Workers()
+        except OperationalError as error:
+            raise CommandError(f"Cannot reach the broker: {error}") from error
+        workers.start()
+        try:
+            notes = self.prepare(address)
+            self.stdout.write(f"Tripleloom is at {address}/ and keeps its data in {settings.HOME}.")
+            self.stdout.write("\n".join([*notes, "Ctrl-C stops it."]))
+            self.stdout.flush()
+            server.run()
+        finally:
+            # `make` passes Ctrl-C on, so it may arrive twice.
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            workers.stop()
+
+    def prepare(self, address: str) -> list[str]:
+        """Returns what the person at the terminal needs in order to sign in."""
+        if token := first_account_token():
+            return [f"Create the first account at {address}{reverse('welcome', args=[token])}"]
+        return []

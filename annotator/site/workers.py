@@ -1,0 +1,62 @@
+"""The worker processes that `serve` keeps beside the web server."""
+
+import logging
+import subprocess
+import sys
+import threading
+
+from django.db import DatabaseError, connection
+
+from annotator.actions.jobs.running import worker_name
+from annotator.actions.jobs.workers import sign_off
+from annotator.models.jobs import Queue
+from annotator.site.celery import app
+
+logger = logging.getLogger(__name__)
+
+_CHECK_SECONDS = 2
+
+
+class Workers(threading.Thread):
+    """One process a queue. One that dies, as when memory runs out, is replaced."""
+
+    def __init__(self) -> None:
+        super().__init__(daemon=True)
+        self._stopping = threading.Event()
+        # Left to the workers, they would race to create the embedded broker's tables.
+        with app.connection_for_write() as broker:
+            for queue in Queue.values:
+                app.amqp.queues[queue](broker.default_channel).declare()
+        self._processes = {queue: _spawn(queue) for queue in Queue.values}
+
+    def run(self) -> None:
+        while not self._stopping.wait(_CHECK_SECONDS):
+            for queue, process in self._processes.items():
+                if process.poll() is not None:
+                    logger.error("The %s worker died. Starting another.", queue)
+                    self._processes[queue] = _spawn(queue)
+                    _sign_off(process, crashed=True)
+        connection.close()
+
+    def stop(self) -> None:
+        """Celery would wait for a running job. Killed, it simply starts again next time."""
+        self._stopping.set()
+        self.join()
+        for process in self._processes.values():
+            process.kill()
+            process.wait()
+        for process in self._processes.values():
+            _sign_off(process, crashed=False)
+
+
+def _spawn(queue: str) -> subprocess.Popen[bytes]:
+    # A session of its own keeps Ctrl-C from it. The pipe tells it if this process is killed.
+    command = [sys.executable, "-P", "-m", "annotator.site", "worker", queue, "--until-eof"]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+
+
+def _sign_off(process: subprocess.Popen[bytes], *, crashed: bool) -> None:
+    try:
+        sign_off(worker_name(process.pid), crashed=crashed)
+    except DatabaseError:
+        logger.exception("A worker's job stays marked as running until its heartbeat is missed.")

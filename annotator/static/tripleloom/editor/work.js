@@ -1,0 +1,105 @@
+// The labels being edited, with their history and whatever is picked at the moment.
+import * as Labels from "./labels.js";
+
+const { sameMention, sameSpan, tripleId } = Labels;
+
+export class Work {
+  picks = []; // the head, then the tail; a new span has the type null
+  open = null; // {readings, replaces}: a triple that still leaves a choice
+  selected = null; // a triple
+  last = null; // the latest triple, whose head or tail the next may share
+  #past = [];
+  #future = [];
+
+  // decisions: for each difference in a dispute, the option taken, -1 for none, or null.
+  constructor(ontology, labels, decisions, changed) {
+    Object.assign(this, { ontology, labels, decisions, changed });
+  }
+
+  get canUndo() { return this.#past.length > 0; }
+  get canRedo() { return this.#future.length > 0; }
+  get unfinished() { return Boolean(this.open) || this.picks.some((pick) => !this.has(pick)); }
+
+  has(mention) {
+    return Labels.hasMention(this.labels, mention);
+  }
+
+  commit(labels, decisions = this.decisions) {
+    const triples = labels.triples.map((triple) => this.ontology.canonical(triple));
+    labels = Labels.adding({ ...labels, triples: [] }, { triples });
+    if (Labels.fingerprint(labels) !== Labels.fingerprint(this.labels) || decisions !== this.decisions) {
+      this.#past.push({ labels: this.labels, decisions: this.decisions });
+      this.#future = [];
+    }
+    this.#become({ labels, decisions });
+  }
+
+  undo() { this.#travel(this.#past, this.#future); }
+  redo() { this.#travel(this.#future, this.#past); }
+
+  #travel(from, to) {
+    if (!from.length) return;
+    to.push({ labels: this.labels, decisions: this.decisions });
+    this.#become(from.pop());
+  }
+
+  #become(state) {
+    Object.assign(this, state, { picks: [], open: null, selected: null });
+    if (this.last && !Labels.hasTriple(this.labels, this.last)) this.last = null;
+    this.changed();
+  }
+
+  pick(mention) {
+    const [head] = this.picks;
+    this.selected = this.open = null;
+    if (!head) this.picks = [mention];
+    else if (sameSpan(head, mention)) this.picks = sameMention(head, mention) ? [] : [mention];
+    else {
+      this.picks = [head, mention];
+      const forwards = this.ontology.readings(head, mention);
+      this.narrow(forwards.length ? forwards : this.ontology.readings(mention, head));
+    }
+  }
+
+  // A lone legal choice is taken.
+  narrow(readings, replaces = this.open?.replaces) {
+    if (readings.length !== 1) {
+      this.open = { readings, replaces };
+      return;
+    }
+    const [triple] = readings;
+    const { labels } = this;
+    this.commit(replaces ? Labels.replacingTriple(labels, replaces, triple) : Labels.adding(labels, { triples: [triple] }));
+    // Selected, so that a relation key pressed from habit lands on this triple and on nothing else.
+    this.select(this.ontology.canonical(triple));
+  }
+
+  select(triple) {
+    Object.assign(this, { picks: [], open: null, selected: triple, last: triple });
+  }
+
+  isSelected(triple) {
+    return Boolean(this.selected) && tripleId(this.selected) === tripleId(triple);
+  }
+
+  cancel() {
+    this.picks = this.picks.slice(0, -1);
+    this.open = this.selected = null;
+  }
+
+  mayChange(mention, change) {
+    return !this.has(mention) || this.ontology.mayBecome(this.labels, mention, { ...mention, ...change });
+  }
+
+  retype(mention, type) {
+    const typed = { ...mention, type };
+    const { labels } = this;
+    this.commit(this.has(mention) ? Labels.replacingMention(labels, mention, typed) : Labels.adding(labels, { mentions: [typed] }));
+  }
+
+  resize(mention, span) {
+    const resized = { ...mention, ...span };
+    if (this.has(mention)) this.commit(Labels.replacingMention(this.labels, mention, resized));
+    this.picks = [resized];
+  }
+}

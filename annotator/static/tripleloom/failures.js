@@ -1,0 +1,39 @@
+// A request that failed puts up a banner, which stays until a save succeeds.
+
+const banner = document.getElementById("failure");
+const title = document.title;
+let failed = null;
+
+function show({ detail }) {
+  const { xhr, requestConfig } = detail;
+  const saving = requestConfig.verb !== "get";
+  const refused = xhr.status === 409 || xhr.status === 422;
+  const kind = xhr.status === 401 ? "signed-out" : xhr.status ? "server" : "offline";
+  banner.innerHTML = refused ? xhr.responseText : document.getElementById(`failure-${kind}`).innerHTML;
+  for (const part of banner.querySelectorAll("[data-if-saving]")) part.hidden = !saving;
+  failed = { form: requestConfig.elt, submitter: requestConfig.triggeringEvent?.submitter };
+  document.querySelector("dialog[open]")?.close();
+  banner.hidden = false;
+  document.title = `⚠ ${title}`;
+}
+
+for (const name of ["sendError", "timeout", "responseError"]) {
+  document.addEventListener(`htmx:${name}`, show);
+}
+
+document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+  if (detail.xhr.status !== 200) return;
+  banner.hidden = true;
+  document.title = title;
+});
+
+banner.addEventListener("click", ({ target }) => {
+  const { retry, overwrite, reload } = target.dataset;
+  const editor = failed.form.closest("span-editor");
+  if (overwrite !== undefined) editor.overwrite(Number(overwrite));
+  if (retry !== undefined) failed.form.requestSubmit(failed.submitter);
+  if (reload !== undefined) {
+    editor?.discardDraft();
+    location.reload();
+  }
+});

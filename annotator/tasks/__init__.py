@@ -1,0 +1,1 @@
+"""Celery tasks: each turns a Job row into actions."""

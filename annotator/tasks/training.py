@@ -1,0 +1,41 @@
+from functools import partial
+
+from celery import shared_task
+from django.utils.text import format_lazy
+
+from annotator.actions.jobs.running import run_job
+from annotator.actions.training.fitting import Recipe, describe, train
+from annotator.actions.training.predicting import predict
+from annotator.actions.training.requests import require_active_versions
+from annotator.models import Job, ModelKind
+from extraction.types import Progress
+
+
+@shared_task(name="tripleloom.train_bag")
+def train_bag(job_id: int) -> None:
+    run_job(job_id, partial(_train_and_predict, ModelKind.BAG))
+
+
+@shared_task(name="tripleloom.train_joint")
+def train_joint(job_id: int) -> None:
+    run_job(job_id, partial(_train_and_predict, ModelKind.JOINT))
+
+
+@shared_task(name="tripleloom.predict")
+def top_up(job_id: int) -> None:
+    run_job(job_id, _top_up)
+
+
+def _train_and_predict(kind: ModelKind, job: Job, progress: Progress) -> object:
+    project, user = job.project, job.started_by
+    # An attempt that died while predicting has already stored its version.
+    version = project.versions.filter(job=job).first()
+    version = version or train(project, user, Recipe(kind), progress, job)
+    [active] = require_active_versions(project, kind)
+    return format_lazy("{} {}", describe(version), predict(project, user, active, progress))
+
+
+def _top_up(job: Job, progress: Progress) -> object:
+    versions = require_active_versions(job.project)
+    summaries = [predict(job.project, job.started_by, version, progress) for version in versions]
+    return format_lazy(" ".join(["{}"] * len(summaries)), *summaries)

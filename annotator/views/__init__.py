@@ -1,0 +1,1 @@
+"""Pages: each view parses a request, calls queries and actions, and replies."""

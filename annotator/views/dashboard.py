@@ -1,0 +1,55 @@
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from annotator.models import Member, Role
+from annotator.models.jobs import Queue
+from annotator.queries.adjudication import disputes_for
+from annotator.queries.labelling import has_work, open_flags
+from annotator.queries.status import Status, status
+from annotator.queries.training import training_is_due
+from annotator.views.base import page_or_fragment, project_view
+from annotator.views.jobs import job_list
+
+
+class Step(NamedTuple):
+    view: str
+    action: str
+    reason: str
+
+
+@project_view(Role.ANNOTATOR)
+def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
+    counts = status(member.project)
+    jobs = job_list(member.project, Queue.MODELS, 2) if member.reviews else {}
+    steps = list(_steps(member, counts))
+    return page_or_fragment(
+        request, member, "projects/dashboard", status=counts, steps=steps, **jobs
+    )
+
+
+def _steps(member: Member, counts: Status) -> Iterator[Step]:
+    """What this person can usefully do now, the most useful first."""
+    project, user = member.project, member.user
+    if member.manages:
+        if not counts.passages:
+            yield Step("documents", _("Upload text"), _("Everything starts from your documents."))
+        if counts.unlabelled and project.members.count() < project.annotators:
+            reason = _("Each passage needs %s annotators.") % project.annotators
+            yield Step("members", _("Add members"), reason)
+        if training_is_due(project):
+            yield Step("models", _("Train the models"), _("There is new work to learn from."))
+    if member.reviews:
+        if disputes := disputes_for(project, user).count():
+            yield Step("adjudicate", _("Adjudicate"), _("Disputes waiting for you: %s.") % disputes)
+        if counts.proposals_pending:
+            reason = _("Proposals waiting: %s.") % counts.proposals_pending
+            yield Step("review", _("Review proposals"), reason)
+        if flags := open_flags(project).count():
+            yield Step("flags", _("Read the flags"), _("Annotators' comments waiting: %s.") % flags)
+    if project.catalogue.types and has_work(project, user):
+        yield Step("label", _("Label passages"), _("Passages are waiting for you."))
+    if member.reviews and counts.facts:
+        yield Step("graph", _("See the graph"), _("Facts approved so far: %s.") % counts.facts)

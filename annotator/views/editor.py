@@ -1,0 +1,41 @@
+"""What the span editor and the read-only passage view get from the server."""
+
+from functools import lru_cache
+
+import msgspec
+from django.http import HttpRequest
+from django.utils.translation import get_language
+
+from annotator.models import Passage, Project
+from extraction.types import Labels
+from ontology.catalogue import Catalogue
+from ontology.labels import pack, parse
+from ontology.models import Term
+
+
+def passage_state(project: Project, passage: Passage, labels: Labels, **more: object) -> str:
+    catalogue = project.catalogue
+    state = {
+        "text": passage.text,
+        "labels": pack(labels, catalogue),
+        "ontology": _ontology(catalogue, get_language()),
+    }
+    return msgspec.json.encode(state | more).decode()
+
+
+def posted_labels(request: HttpRequest, project: Project) -> Labels:
+    return parse(request.POST.get("labels", ""), project.catalogue)
+
+
+@lru_cache(maxsize=64)
+def _ontology(catalogue: Catalogue, language: str) -> msgspec.Raw:
+    def shown(term: Term) -> dict[str, object]:
+        return {"id": term.pk, "label": term.label, "colour": term.colour, "key": term.key}
+
+    relations = [{**shown(term), "symmetric": term.symmetric} for term in catalogue.relations]
+    ontology = {
+        "types": list(map(shown, catalogue.types)),
+        "relations": relations,
+        "pairs": catalogue.pair_ids,
+    }
+    return msgspec.Raw(msgspec.json.encode(ontology))

@@ -1,0 +1,50 @@
+from collections.abc import Iterator
+from itertools import pairwise
+
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+
+from annotator.actions import exports
+from annotator.models import Evidence, Member, Role
+from annotator.queries.graph import facts
+from annotator.views.base import download, page, page_of, project_view
+from extraction.text.sentences import quote
+
+
+@project_view(Role.REVIEWER)
+def graph(request: HttpRequest, member: Member) -> HttpResponse:
+    search = request.GET.get("q", "").replace("\0", "")[:200]
+    listed = page_of(request, facts(member.project, search))
+    types, relations = (
+        member.project.catalogue.types.by_id,
+        member.project.catalogue.relations.by_id,
+    )
+    rows = [
+        {
+            "fact": fact,
+            "head_type": types[fact.head.type_id],
+            "relation": relations[fact.relation_id],
+            "tail_type": types[fact.tail.type_id],
+            "passage": evidence.passage,
+            "quote": list(_highlighted(evidence)),
+        }
+        for fact in listed
+        for evidence in fact.first_evidence
+    ]
+    return page(request, member, "graph/graph", page=listed, rows=rows, search=search)
+
+
+@project_view(Role.MANAGER)
+def export(request: HttpRequest, member: Member, name: str) -> StreamingHttpResponse:
+    if name not in exports.FORMATS:
+        raise Http404
+    content = exports.export(member.project, member.user, name)
+    return download(content, exports.FORMATS[name].content_type, f"{member.project.slug}.{name}")
+
+
+def _highlighted(evidence: Evidence) -> Iterator[tuple[str, bool]]:
+    """The quoted sentence in pieces, each with whether it is part of the head or the tail."""
+    text = evidence.passage.text
+    spans = [(evidence.head_start, evidence.head_end), (evidence.tail_start, evidence.tail_end)]
+    edges = [offset for span in spans for offset in span]
+    for start, end in pairwise(sorted({*edges, *quote(text, min(edges), max(edges))})):
+        yield text[start:end], any(first <= start < last for first, last in spans)

@@ -1,0 +1,48 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from annotator.actions.members import add_member, remove_member
+from annotator.models import Member, Role
+from annotator.queries.accounts import password_link
+from annotator.queries.projects import access_member, may_invite
+from annotator.views.base import page, project_view
+
+
+class MemberForm(forms.Form):
+    username = forms.CharField(label=_("Username"), max_length=150)
+    role = forms.TypedChoiceField(label=_("Role"), choices=Role.choices, coerce=int)
+
+
+@project_view(Role.MANAGER, "GET", "POST")
+def members(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    form = MemberForm(request.POST or None)
+    if form.is_valid():
+        username, role = form.cleaned_data["username"], Role(form.cleaned_data["role"])
+        added = add_member(project, member.user, username, role)
+        message = _("%(name)s now has the role: %(role)s.")
+        messages.success(request, message % {"name": added.user.username, "role": role.label})
+        demoted = added.user == member.user and role != Role.MANAGER
+        return redirect("dashboard" if demoted else "members", project.slug)
+    rows = [
+        (row, request.build_absolute_uri(password_link(row.user)))
+        if may_invite(member.user, row.user)
+        else (row, "")
+        for row in project.members.select_related("user").order_by("-role", "user__username")
+    ]
+    return page(request, member, "projects/members", form=form, rows=rows, roles=Role.choices)
+
+
+@project_view(Role.MANAGER, "POST")
+def remove(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
+    leaving = access_member(member.project, member_id)
+    remove_member(member.project, member.user, leaving)
+    messages.success(
+        request, _("%s was removed. Their finished work stays.") % leaving.user.username
+    )
+    if leaving.user == member.user:
+        return redirect("projects")
+    return redirect("members", member.project.slug)
