@@ -23,9 +23,10 @@ from extraction.bag.report import area_under_curve
 from extraction.bag.settings import PRESETS, BagSettings
 from extraction.bag.training import train
 from extraction.distant.matching import Matcher, clearly_typed
+from extraction.formats import reading
 from extraction.text.names import fold
 from extraction.text.sentences import sentences
-from extraction.types import Entity, Example, Fact, Labels, Mention, Schema, Triple
+from extraction.types import Entity, Example, Fact, Labels, Schema, Triple
 
 TYPE_PAIRS = {
     "部件故障": ("部件单元", "故障状态"),
@@ -57,17 +58,19 @@ class Result(NamedTuple):
 
 
 def read_examples(path: Path) -> list[Example]:
-    examples = []
-    for record in map(json.loads, path.read_bytes().splitlines()):
-        triples = []
-        for item in record.get("spo_list", ()):
-            head, tail = (
-                Mention(item[end]["pos"][0], item[end]["pos"][1], entity_type)
-                for end, entity_type in zip("ht", TYPE_PAIRS[item["relation"]], strict=True)
-            )
-            triples.append(Triple(head, item["relation"], tail))
-        examples.append(Example(record["text"], Labels.of(triples), complete="spo_list" in record))
-    return examples
+    with path.open("rb") as file:
+        records = reading.read(file, path.name, "zh")
+    return [
+        Example(record.text, Labels.of(map(_typed, record.all_triples())), complete=record.complete)
+        for record in records
+    ]
+
+
+def _typed(triple: Triple) -> Triple:
+    """The files name no types, and each relation allows one pair of them."""
+    head, relation, tail = triple
+    head_type, tail_type = TYPE_PAIRS[relation]
+    return Triple(head._replace(type=head_type), relation, tail._replace(type=tail_type))
 
 
 def facts_of(examples: Sequence[Example]) -> set[Fact]:

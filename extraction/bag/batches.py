@@ -17,7 +17,6 @@ from extraction.distant.candidates import Candidates
 class Batch(NamedTuple):
     ids: Tensor  # [tokens]
     place_in_word: Tensor  # [tokens]
-    matched_type: Tensor  # [tokens]
     from_head: Tensor  # [tokens]: signed distance, 0 inside the mention
     from_tail: Tensor  # [tokens]
     instance: Tensor  # [tokens]
@@ -48,7 +47,6 @@ class Batcher:
         columns = (
             tokens.ids[row],
             tokens.place_in_word[row],
-            tokens.matched_type[row],
             distance[:, 0],
             distance[:, 1],
             instance,

@@ -36,11 +36,13 @@ class Fitting:
                 self._epoch(member, usable)
             self._epochs_done += 1
         self._ensemble.eval()
+        self._watch(self._epochs_done / self._settings.epochs)
 
     def _epoch(self, member: int, usable: Flags) -> None:
         settings = self._settings
         network, optimiser = self._ensemble.members[member], self._optimisers[member]
         steps = self._lessons.epoch(usable, settings, self._random)
+        # A small corpus is read several times an epoch, or the optimiser would hardly move.
         while len(steps) * settings.epochs < settings.fewest_steps:
             steps += self._lessons.epoch(usable, settings, self._random)
         for index, step in enumerate(steps):

@@ -9,7 +9,7 @@ from extraction.bag.bag_attention import bag_sums, unit_means
 from extraction.bag.batches import Batcher
 from extraction.bag.network import BagNetwork, Ensemble
 from extraction.distant.arrays import Floats, Ints, starts_of, unroll
-from extraction.distant.watch import Watch, part, unwatched
+from extraction.distant.watch import Watch, paused, unwatched
 
 _AT_ONCE = 256  # bags in hand, and instances in a batch
 
@@ -39,14 +39,9 @@ def score_bags(
     for first in range(0, len(bags), _AT_ONCE):
         past = min(first + _AT_ONCE, len(bags))
         rows = slice(bounds[first], bounds[past])
+        at = paused(watch, first / len(bags))
         for network in ensemble.members:
-            alone, together = _score(
-                network,
-                batcher,
-                instances[rows],
-                bag_of[rows] - first,
-                part(watch, first / len(bags), first / len(bags)),
-            )
+            alone, together = _score(network, batcher, instances[rows], bag_of[rows] - first, at)
             sentences[rows] += alone / members
             means[first:past] += together / members
     watch(1.0)

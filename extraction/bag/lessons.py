@@ -93,7 +93,8 @@ class Lessons:
         positives = sample(self.positive, settings.most_positives)
         count = len(positives)
         denials = sample(self.source == Source.DENIED, count * settings.denials_per_positive)
-        guesses = sample(self.source == Source.GUESS, count * settings.guesses_per_positive)
+        missing = max(0, count * settings.negatives_per_positive - len(denials))
+        guesses = sample(self.source == Source.GUESS, missing)
         return np.concatenate([positives, denials, guesses])
 
     def _groups(self, lessons: Ints, size: int) -> Iterator[list[int]]:

@@ -28,10 +28,9 @@ class BagNetwork(nn.Module):
         self.from_head = nn.Embedding(2 * settings.farthest_position + 1, small)
         self.from_tail = nn.Embedding(2 * settings.farthest_position + 1, small)
         size = word + 2 * small
-        if settings.hints:
+        if settings.word_edges:
             self.place_in_word = nn.Embedding(PLACES_IN_WORD, small)
-            self.matched_type = nn.Embedding(types + 1, small)
-            size += 2 * small
+            size += small
         if settings.gate == "types":
             self.types = nn.Embedding(types, word)  # Eq. 4: a linear map of a one-hot vector
         if settings.gate != "none":
@@ -53,9 +52,8 @@ class BagNetwork(nn.Module):
             self.from_head(batch.from_head.clamp(-farthest, farthest) + farthest),
             self.from_tail(batch.from_tail.clamp(-farthest, farthest) + farthest),
         ]
-        if self.settings.hints:
+        if self.settings.word_edges:
             parts.append(self.place_in_word(batch.place_in_word))
-            parts.append(self.matched_type(batch.matched_type))
         vectors = torch.cat(parts, dim=1)  # [tokens, size], Eq. 1
         if self.settings.gate != "none":
             by_type = self.settings.gate == "types"

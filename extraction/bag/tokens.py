@@ -25,7 +25,6 @@ class Tokens:
     vocabulary: Sequence[str]  # token id i is vocabulary[i - 1]
     ids: Ints  # [tokens]
     place_in_word: Ints  # [tokens]
-    matched_type: Ints  # [tokens]: 0 outside a match, else its type + 1
     sentence_starts: Ints  # [sentences + 1]
     mention_first: Ints  # [mentions]
     mention_last: Ints  # [mentions], inclusive
@@ -61,18 +60,14 @@ def tokenise(candidates: Candidates, settings: BagSettings, watch: Watch = unwat
         firsts.extend(len(ids) + bisect_left(token_starts, start) for start, _ in spans)
         lasts.extend(len(ids) + bisect_left(token_starts, end) - 1 for _, end in spans)
         ids.extend(vocabulary.setdefault(fold(text[a:b]), len(vocabulary) + 1) for a, b in tokens)
-        words = dictionary_words(text, settings.language) if settings.hints else []
+        words = dictionary_words(text, settings.language) if settings.word_edges else []
         places.extend(_places_in_word(tokens, words))
         sentence_starts.append(len(ids))
 
-    matched_type = np.zeros(len(ids), dtype=np.int16)
-    for row in np.flatnonzero(mentions.matched):
-        matched_type[firsts[row] : lasts[row] + 1] = mentions.type[row] + 1
     return Tokens(
         list(vocabulary),
         np.asarray(ids),
         np.asarray(places),
-        matched_type,
         np.asarray(sentence_starts),
         np.asarray(firsts),
         np.asarray(lasts),

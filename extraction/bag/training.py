@@ -17,7 +17,7 @@ from extraction.bag.settings import BagSettings
 from extraction.bag.tokens import tokenise
 from extraction.bag.vectors import start_word_vectors
 from extraction.distant.labelling import label
-from extraction.distant.watch import part
+from extraction.distant.watch import part, paused
 from extraction.model_folder import best_device
 from extraction.scoring import best_threshold
 from extraction.types import Example, Fact, Progress, Schema, TooLittleDataError, no_progress
@@ -32,7 +32,7 @@ def train(
     progress: Progress = no_progress,
 ) -> BagModel:
     """`validation` only sets the threshold. Names come from the facts and the corpus's labels."""
-    distant = partial(progress, "distant")
+    distant, training = partial(progress, "distant"), partial(progress, "training")
     labelled = label(corpus, facts, schema, settings.reach, part(distant, 0, 0.4))
     lessons = Lessons.of(labelled)
     held_out = labelled.held_out_bags(settings.seed)
@@ -48,11 +48,11 @@ def train(
         torch.manual_seed(settings.seed)
         ensemble = Ensemble(settings, schema, len(tokens.vocabulary)).to(best_device())
         start_word_vectors(ensemble, tokens, settings, partial(progress, "vectors"))
-        fitting = Fitting(ensemble, batcher, lessons, partial(progress, "training"))
+        fitting = Fitting(ensemble, batcher, lessons, training)
         opening_epochs = settings.epochs - settings.closing_epochs
         fitting.run(opening_epochs, kept)
-        paused = part(partial(progress, "training"), *[opening_epochs / settings.epochs] * 2)
-        scores = score_bags(ensemble, batcher, np.flatnonzero(held_out), paused)
+        waiting = paused(training, opening_epochs / settings.epochs)
+        scores = score_bags(ensemble, batcher, np.flatnonzero(held_out), waiting)
         fitting.run(settings.closing_epochs, np.ones_like(kept))
 
     report = BagReport.of(labelled, area_under_curve(labelled.holds[held_out], scores.bags))

@@ -1,8 +1,7 @@
 """Instances (two mentions in a sentence), grouped into bags by their pair of entities."""
 
 from array import array
-from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,8 +11,7 @@ from extraction.distant.arrays import Flags, Ints
 from extraction.distant.matching import Matcher, entity_of
 from extraction.distant.pairing import Reach, nearby_pairs
 from extraction.distant.watch import Watch, unwatched, watched
-from extraction.text.names import fold
-from extraction.text.sentences import sentences
+from extraction.text.sentences import Span, sentences
 from extraction.types import Entity, Example, Mention, Schema
 
 NA = 0  # the negative class; relation i of the schema is class i + 1
@@ -33,7 +31,6 @@ class Mentions(NamedTuple):
     end: Ints
     entity: Ints
     type: Ints
-    matched: Ints  # 0 where only a person marked it
 
 
 class Instances(NamedTuple):
@@ -94,23 +91,21 @@ def find_candidates(
     entity_ids: dict[Entity, int] = {}
     sentence_rows, mention_rows, pair_rows = array("i"), array("i"), array("i")
     sentence_count = mention_count = 0
-    passages_by_name = Counter(name for example in corpus for name in _labelled_names(example))
 
     for passage, example in enumerate(watched(corpus, watch)):
-        own_names = {name for name in _labelled_names(example) if passages_by_name[name] == 1}
-        for start, end, matched, found in _sentence_mentions(example, matcher, own_names):
+        for span, found in _mentions_by_sentence(example, matcher, reach):
             mentions = sorted(mention for mention in found if mention.type in type_ids)
             entities = [entity_of(mention, example.text) for mention in mentions]
             pairs = {*nearby_pairs(mentions, entities, reach), *_judged_pairs(example, mentions)}
             kept = sorted((h, t) for h, t in pairs if (mentions[h].type, mentions[t].type) in legal)
             if not kept:
                 continue
-            sentence_rows.extend((passage, start, end))
+            sentence_rows.extend((passage, *span))
             pair_rows.extend(mention_count + index for pair in kept for index in pair)
             for mention, entity in zip(mentions, entities, strict=True):
                 entity_id = entity_ids.setdefault(entity, len(entity_ids))
                 mention_rows.extend((sentence_count, mention.start, mention.end))
-                mention_rows.extend((entity_id, type_ids[mention.type], mention in matched))
+                mention_rows.extend((entity_id, type_ids[mention.type]))
             sentence_count += 1
             mention_count += len(mentions)
 
@@ -130,27 +125,20 @@ def find_candidates(
     )
 
 
-def _labelled_names(example: Example) -> set[str]:
-    return {fold(mention.name_in(example.text)) for mention in example.labels.mentions}
+def _mentions_by_sentence(
+    example: Example, matcher: Matcher, reach: Reach
+) -> Iterator[tuple[Span, set[Mention]]]:
+    """Matches, and what people marked.
 
-
-def _sentence_mentions(
-    example: Example, matcher: Matcher, own_names: Set[str]
-) -> Iterator[tuple[int, int, set[Mention], set[Mention]]]:
-    """Each sentence's span, its matches, and all the mentions to pair in it.
-
-    In new text a known name is often just a piece of an unknown one. To teach that, a passage is
-    matched without the names that it alone labels, and a complete one also offers nested matches.
+    In new text a known name is often just a piece of an unknown one. A complete passage teaches
+    that, by offering its nested matches too.
     """
+    match = matcher.every if example.complete and reach.nested else matcher.longest
     rejected_ends = (m for triple in example.rejected for m in (triple.head, triple.tail))
     marked = example.labels.mentions.union(rejected_ends)
     for start, end in sentences(example.text):
-        text = example.text[start:end]
-        matched = {mention.shifted(start) for mention in matcher.longest(text, own_names)}
-        found = matched | {m for m in marked if start <= m.start < m.end <= end}
-        if example.complete:
-            found.update(mention.shifted(start) for mention in matcher.every(text))
-        yield start, end, matched, found
+        found = {mention.shifted(start) for mention in match(example.text[start:end])}
+        yield (start, end), found | {m for m in marked if start <= m.start < m.end <= end}
 
 
 def _judged_pairs(example: Example, mentions: Sequence[Mention]) -> Iterator[tuple[int, int]]:

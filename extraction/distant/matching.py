@@ -1,7 +1,7 @@
 """Finds the graph's names in a sentence."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence
 
 from ahocorasick_rs import AhoCorasick
 
@@ -39,21 +39,21 @@ class Matcher:
         self.entities = entities
         self._automaton = AhoCorasick([entity.name for entity in entities])
 
-    def longest(self, text: str, ignoring: Set[str] = frozenset()) -> list[Mention]:
+    def longest(self, text: str) -> list[Mention]:
         """Matches that do not overlap: the leftmost wins, then the longest."""
         kept: list[Mention] = []
-        for mention in sorted(self.every(text, ignoring), key=lambda m: (m.start, -m.end)):
+        for mention in sorted(self.every(text), key=lambda m: (m.start, -m.end)):
             if not kept or kept[-1].end <= mention.start:
                 kept.append(mention)
         return kept
 
-    def every(self, text: str, ignoring: Set[str] = frozenset()) -> Iterable[Mention]:
-        # Overlapping, so that a long match that cuts a word does not hide a sound shorter one.
+    def every(self, text: str) -> Iterable[Mention]:
+        """All matches of whole words, nested and overlapping ones too."""
         haystack, origins = fold_with_origins(text)
         for index, first, past in self._automaton.find_matches_as_indexes(haystack, True):
             name, entity_type = self.entities[index]
             start, end = origins[first], origins[past - 1] + 1
-            if name in ignoring or fold(text[start:end]) != name:  # "cafe" is not "café"
+            if fold(text[start:end]) != name:  # "cafe" is not "café"
                 continue
             if not _inside_a_word(text, start) and not _inside_a_word(text, end):
                 yield Mention(start, end, entity_type)

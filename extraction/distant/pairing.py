@@ -11,6 +11,7 @@ class Reach(NamedTuple):
 
     characters: int
     mentions: int
+    nested: bool = True  # whether, in a complete passage, it also looks inside longer names
 
 
 def nearby_pairs(

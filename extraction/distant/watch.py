@@ -18,6 +18,11 @@ def part(watch: Watch, start: float, end: float) -> Watch:
     return lambda done: watch(start + done * (end - start))
 
 
+def paused(watch: Watch, done: float) -> Watch:
+    """The watch of a side step: the stage stands still, but can still be stopped."""
+    return part(watch, done, done)
+
+
 def watched(items: Collection[Item], watch: Watch, every: int = 100) -> Iterator[Item]:
     for index, item in enumerate(items):
         if index % every == 0:
