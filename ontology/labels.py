@@ -34,7 +34,9 @@ def packed_json(labels: Labels, catalogue: Catalogue) -> str:
     return msgspec.json.encode(pack(labels, catalogue)).decode()
 
 
-def unpack(packed: Packed, catalogue: Catalogue) -> Labels:
+def unpack(packed: Packed | None, catalogue: Catalogue) -> Labels:
+    if packed is None:
+        return Labels()
     types, relations = catalogue.types.by_id, catalogue.relations.by_id
     mentions = {
         index: Mention(start, end, types[type_id].name)

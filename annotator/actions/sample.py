@@ -30,7 +30,7 @@ def create_sample() -> tuple[Project, dict[str, str]]:
     site_is_new = not User.objects.exists()
     sample = Project(slug=SLUG, name="装备供应链（示例）", language="zh", is_sample=True)
     project = create_project(sample, preset(DEFAULT_PRESET), None)
-    passwords = {}
+    passwords: dict[str, str] = {}
     for username, role in ACCOUNTS.items():
         user = account_named(username)
         if user.pk is None:

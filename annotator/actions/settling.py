@@ -1,5 +1,7 @@
 """How a passage gets its answer. These run inside `writing`, on a freshly read passage."""
 
+from typing import Any
+
 from django.contrib.auth.models import User
 
 from annotator.actions.graph import Support, add_evidence, remove_evidence
@@ -12,7 +14,7 @@ _OUTCOME = ("state", "revision", "answer", "complete", "answer_origin", "settled
 
 def reconcile(project: Project, passage: Passage, changed: Annotation | None = None) -> None:
     """Settle the passage if its annotators agree, and send it to the reviewers if they don't."""
-    opinions = list(submitted(passage).values_list("labels", "complete"))
+    opinions: list[tuple[Any, bool]] = list(submitted(passage).values_list("labels", "complete"))
     enough = len(opinions) >= project.annotators
     if not enough and passage.state in (Passage.State.OPEN, Passage.State.IN_REVIEW):
         return

@@ -116,4 +116,4 @@ class Passage(models.Model):
         return self.split != Split.TRAIN
 
     def answer_labels(self, project: Project) -> Labels:
-        return Labels() if self.answer is None else unpack(self.answer, project.catalogue)
+        return unpack(self.answer, project.catalogue)

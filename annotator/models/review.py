@@ -24,7 +24,7 @@ class Spans(models.Model):
 
     class Meta:
         abstract = True
-        constraints: list[models.BaseConstraint] = [
+        constraints = [
             models.CheckConstraint(
                 condition=Q(head_start__lt=F("head_end"), tail_start__lt=F("tail_end")),
                 name="%(class)s_spans_hold_text",

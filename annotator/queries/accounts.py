@@ -1,6 +1,5 @@
 """Links that open an account. Each stops working once it has been used."""
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
 from django.urls import reverse
@@ -8,10 +7,11 @@ from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
 
 
-def first_account_token() -> str | None:
+def first_account_link() -> str | None:
     if User.objects.exists():
         return None
-    return salted_hmac("first-account", str(settings.HOME), algorithm="sha256").hexdigest()[:32]
+    token = salted_hmac("tripleloom", "first account", algorithm="sha256").hexdigest()[:32]
+    return reverse("welcome", args=[token])
 
 
 def password_link(user: User) -> str:

@@ -35,7 +35,7 @@ def waiting(project: Project) -> QuerySet[Proposal]:
 
 
 def count_waiting(project: Project) -> int:
-    return waiting(project).values(*PLACE).distinct().count()
+    return waiting(project).values_list(*PLACE).distinct().count()
 
 
 def next_passage(project: Project, user: User, skipped: Collection[int]) -> Passage | None:

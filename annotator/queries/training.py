@@ -109,7 +109,7 @@ def _examples(project: Project, passages: QuerySet[Passage]) -> list[Example]:
     judged, catalogue = verdicts_by_passage(project), project.catalogue
     rows = passages.order_by("id").values_list("id", "text", "answer", "complete")
     return [
-        example_of(text, unpack(answer, catalogue) if answer else Labels(), complete, judged[pk])
+        example_of(text, unpack(answer, catalogue), complete, judged[pk])
         for pk, text, answer, complete in rows.iterator()
     ]
 

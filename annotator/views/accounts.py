@@ -10,7 +10,7 @@ from django.utils.crypto import constant_time_compare
 
 from annotator.actions.accounts import create_first_account
 from annotator.actions.base import RefusedError
-from annotator.queries.accounts import first_account_token
+from annotator.queries.accounts import first_account_link
 
 
 class SignIn(auth.LoginView):
@@ -26,8 +26,8 @@ class SetPassword(auth.PasswordResetConfirmView):
 
 @login_not_required
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
-    expected = first_account_token()
-    if expected is None or not constant_time_compare(token, expected):
+    expected = first_account_link()
+    if expected is None or not constant_time_compare(request.path, expected):
         raise Http404
     form: UserCreationForm[User] = UserCreationForm(request.POST or None)
     if form.is_valid():

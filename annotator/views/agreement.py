@@ -1,9 +1,12 @@
+from collections.abc import Mapping
+
 from django.http import HttpRequest, HttpResponse
 
 from annotator.models import Member, Role
 from annotator.queries import agreement as queries
 from annotator.views.base import page, project_view
 from extraction.agreement import Agreement
+from ontology.models import Term
 
 _MOST_CONFUSIONS = 10
 
@@ -14,7 +17,10 @@ def agreement(request: HttpRequest, member: Member) -> HttpResponse:
     report = queries.agreement(member.project)
     by_pair = report.by_pair()
     total = Agreement.total(by_pair.values())
-    terms = {"mention": catalogue.types.by_name, "triple": catalogue.relations.by_name}
+    terms: dict[str, Mapping[str, Term]] = {
+        "mention": catalogue.types.by_name,
+        "triple": catalogue.relations.by_name,
+    }
     return page(
         request,
         member,

@@ -101,7 +101,7 @@ def _editor(member: Member, own: Annotation | None) -> dict[str, Any]:
     state = passage_state(
         project,
         passage,
-        unpack(own.labels, catalogue) if own.labels else Labels(),
+        unpack(own.labels, catalogue),
         revision=own.revision,
         draft=f"annotation:{own.pk}:{passage.digest}",
         known=pack(Labels.of((), known), catalogue),

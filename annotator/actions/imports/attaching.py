@@ -66,7 +66,7 @@ def _add_annotation(
         project=project, annotator=annotator
     )
     catalogue, begun = project.catalogue, annotation.labels is not None
-    before = unpack(annotation.labels, catalogue) if begun else Labels()
+    before = unpack(annotation.labels, catalogue)
     labels = _added_to(before, begun and annotation.complete, part)
     if labels is None:
         return 0

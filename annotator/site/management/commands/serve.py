@@ -2,15 +2,14 @@ import signal
 import socket
 from typing import Any
 
-import waitress
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 from django.core.wsgi import get_wsgi_application
-from django.urls import reverse
 from kombu.exceptions import OperationalError
+from waitress.server import create_server
 
 from annotator.management.base import SiteCommand
-from annotator.queries.accounts import first_account_token
+from annotator.queries.accounts import first_account_link
 from annotator.site.workers import Workers
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -33,7 +32,7 @@ class Command(SiteCommand):
         settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS else name)
         name = socket.gethostname() if host in _EVERY_ADDRESS else name
         address = f"http://{name}:{listener.getsockname()[1]}"
-        server = waitress.create_server(get_wsgi_application(), sockets=[listener], threads=8)
+        server = create_server(get_wsgi_application(), sockets=[listener], threads=8)
 
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -56,6 +55,6 @@ class Command(SiteCommand):
 
     def prepare(self, address: str) -> list[str]:
         """Returns what the person at the terminal needs in order to sign in."""
-        if token := first_account_token():
-            return [f"Create the first account at {address}{reverse('welcome', args=[token])}"]
+        if link := first_account_link():
+            return [f"Create the first account at {address}{link}"]
         return []

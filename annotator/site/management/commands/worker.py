@@ -3,6 +3,7 @@ import os
 import sys
 import threading
 import time
+import warnings
 from typing import Any
 
 from django.core.management import CommandParser
@@ -32,6 +33,8 @@ class Command(SiteCommand):
         threading.Thread(target=_beat, args=[queue], daemon=True).start()
         if queue == Queue.MODELS and hasattr(os, "nice"):
             os.nice(5)  # people at the pages come before a training
+        # It advises a --uid option that this command does not have. Pickle is never accepted.
+        warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
         app.conf.imports = [_TASKS[Queue(queue)]]
         # The solo pool never forks, which CUDA would not survive.
         flags = ["--pool=solo", "--loglevel=ERROR", "--without-gossip", "--without-mingle"]

@@ -194,7 +194,7 @@ customElements.define("span-editor", class extends HTMLElement {
   #fill(name, items) {
     const list = this.#part(name);
     list?.replaceChildren(...items);
-    list?.closest("section").toggleAttribute("hidden", !items.length);
+    list?.closest("section").toggleAttribute("hidden", !items.length && !list.dataset.empty);
   }
 
   #tripleItems() {

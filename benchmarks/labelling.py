@@ -1,0 +1,141 @@
+"""How fast the labelling page is, in Chromium, against a real `serve` on SQLite.
+
+    python -m benchmarks.labelling DATA_FOLDER [--passages N]
+
+The passages are real fault reports, numbered to make them different. The graph of the labelled
+reports supplies the suggestions. The second annotator's saves also settle their passages.
+"""
+
+import argparse
+import html
+import http.client
+import json
+import re
+import statistics
+import tempfile
+from collections.abc import Sequence
+from itertools import cycle, islice
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+import psutil
+from playwright.sync_api import Page
+
+from benchmarks.driving import Server, Site, choose_password, chromium, drag, new_page
+from extraction.text.passages import passages
+
+SAVES = 100
+REQUESTS = 400
+LOADS = 15
+START = "/p/bench/label/"
+
+# A moment counts as visible once the frame after it has been painted.
+_STOPWATCH = """
+  const painted = () => new Promise((done) => requestAnimationFrame(() => {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = () => done(performance.now());
+    channel.port2.postMessage(0);
+  }));
+  window.usable = customElements.whenDefined("span-editor").then(painted);
+  addEventListener("keydown", ({ key, timeStamp }) => {
+    if (key !== "Enter") return;
+    window.waited = new Promise((done) => addEventListener("htmx:afterSwap", done, { once: true }))
+      .then(painted).then((now) => now - timeStamp);
+  }, true);
+"""
+_SCRIPT_BYTES = """performance.getEntriesByType("resource")
+  .filter(({ name }) => name.endsWith(".js")).reduce((sum, file) => sum + file.decodedBodySize, 0)"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--passages", type=int, default=10_000)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        site = Site(Path(folder))
+        _fill(site, options.data / "fault", Path(folder, "text.jsonl"), options.passages)
+        links = {name: site.add_member("bench", name, "annotator") for name in ("first", "second")}
+        with site.serving() as server, chromium() as browser:
+            _wait_until_idle(server)
+            for name, link in links.items():
+                page = new_page(browser, server.address, "zh-CN")
+                page.add_init_script(_STOPWATCH)
+                choose_password(page, link)
+                print(f"{name} annotator")
+                _measure(page, server)
+                page.close()
+        settled = json.loads(site.run("status", "bench", "--json"))["agreement"][0]
+        print(f"both labelled {settled['passages']} passages, triple F1 {settled['triple_f1']:.2f}")
+
+
+def _fill(site: Site, data: Path, path: Path, count: int) -> None:
+    texts = [
+        json.loads(line)["text"] for line in (data / "unlabelled.jsonl").open(encoding="utf-8")
+    ]
+    cut = [text[start:end] for text in texts for start, end in passages(text, "zh")]
+    chosen = islice(cycle(text[:240] for text in cut if len(text) > 20), count)
+    lines = [json.dumps({"text": f"{number:06}号 {text}"}) for number, text in enumerate(chosen)]
+    path.write_text("\n".join(lines))
+    site.run("create_project", "bench", "--ontology", "fault")
+    print(site.run("import_data", "bench", data / "train.jsonl", path), end="")
+
+
+def _wait_until_idle(server: Server) -> None:
+    """The model worker spends its first seconds importing torch."""
+    workers = psutil.Process(server.pid).children()
+    while any(worker.cpu_percent(interval=1) > 5 for worker in workers):
+        pass
+
+
+def _measure(page: Page, server: Server) -> None:
+    loads = []
+    for _ in range(1 + LOADS):
+        page.goto(START)
+        loads.append(page.evaluate("usable"))
+        if len(loads) == 1:
+            script_bytes = page.evaluate(_SCRIPT_BYTES)
+    waits = []
+    for _ in range(SAVES):
+        drag(page, 2, 6)
+        drag(page, 6, 7)
+        page.keyboard.press("1")
+        page.keyboard.press("Enter")
+        waits.append(page.evaluate("waited"))
+    print(f"  Enter to the next passage visible  {_spread(waits)}")
+    print(f"  page usable                        {_spread(loads[1:])}, first visit {loads[0]:.0f}")
+    print(f"  JavaScript, uncompressed           {script_bytes / 1000:.0f} kB")
+    print(f"  server CPU for submit and next     {_server_cpu(page, server):.1f} ms")
+
+
+def _server_cpu(page: Page, server: Server) -> float:
+    cookies = {cookie["name"]: cookie["value"] for cookie in page.context.cookies()}
+    headers = {
+        "Cookie": "; ".join(f"{name}={value}" for name, value in cookies.items()),
+        "X-CSRFToken": cookies["tripleloom_csrf"],
+        "Content-Type": "application/x-www-form-urlencoded",
+        "Accept-Language": "zh-CN",
+        "HX-Request": "true",
+    }
+    state = json.loads(html.unescape(re.findall(r'data-state="([^"]*)"', page.content())[0]))
+    head, relation, tail = state["ontology"]["pairs"][0]
+    labels = {"mentions": [[2, 6, head], [6, 7, tail]], "triples": [[0, relation, 1]]}
+    body = urlencode({"labels": json.dumps(labels), "revision": 0})
+    connection = http.client.HTTPConnection(urlsplit(server.address).netloc)
+    process, path = psutil.Process(server.pid), urlsplit(page.url).path
+    before = sum(process.cpu_times()[:2])
+    for _ in range(REQUESTS):
+        connection.request("POST", path, body, headers)
+        response = connection.getresponse()
+        response.read()
+        path = response.headers["HX-Push-Url"].strip()
+    return 1000 * (sum(process.cpu_times()[:2]) - before) / REQUESTS
+
+
+def _spread(times: Sequence[float]) -> str:
+    slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
+    return f"{statistics.median(times):.1f} ms median, {slow:.0f} at the 95th percentile"
+
+
+if __name__ == "__main__":
+    main()

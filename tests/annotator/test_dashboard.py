@@ -1,0 +1,22 @@
+from tests.cast import load
+from tests.texts import BEARING, LEAK, PUMP, reports
+
+
+def steps(person):
+    return [step.view for step in person.open("dashboard").context["steps"]]
+
+
+def test_a_managers_next_step_follows_the_loop(project, manager):
+    assert steps(manager) == ["documents"]
+    load(project, LEAK)
+    assert steps(manager) == ["members", "label"]
+    load(project, *reports())
+    assert steps(manager) == ["members", "models", "label", "graph"]
+
+
+def test_each_role_is_offered_only_its_own_work(project, first, second, reviewer):
+    load(project, LEAK)
+    assert steps(first) == ["label"]
+    first.label(PUMP)
+    second.label(BEARING)
+    assert (steps(first), steps(reviewer)) == ([], ["adjudicate"])

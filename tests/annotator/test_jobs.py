@@ -1,0 +1,134 @@
+import time
+from datetime import timedelta
+
+import pytest
+from celery import current_app
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from annotator.actions.jobs.queueing import enqueue
+from annotator.actions.jobs.running import run_job
+from annotator.actions.jobs.workers import MOST_ATTEMPTS, report_for_work, sign_off
+from annotator.models import Job
+from annotator.tasks.imports import import_upload
+from tests.cast import load
+from tests.texts import BEARING, LEAK, PUMP, json_lines, record
+
+pytestmark = pytest.mark.django_db(transaction=True)  # a job's heartbeat is another thread
+
+
+@pytest.fixture
+def sent(monkeypatch):
+    ids = []
+    monkeypatch.setattr(
+        current_app, "send_task", lambda name, arguments, **_: ids.extend(arguments)
+    )
+    return ids
+
+
+def upload(manager, content, name="报告.jsonl"):
+    manager.press("documents", files=SimpleUploadedFile(name, content))
+    job = Job.objects.latest("id")
+    import_upload(job.pk)
+    return job
+
+
+def silent_for_a_minute(job, **fields):
+    a_minute_ago = timezone.now() - timedelta(minutes=1)
+    Job.objects.filter(pk=job.pk).update(touched_at=a_minute_ago, **fields)
+
+
+def test_a_malformed_upload_names_file_line_and_cause_and_stores_nothing(project, manager):
+    job = upload(manager, json_lines(record(LEAK, PUMP)) + b'{"text": "broken\n')
+    assert (
+        "报告.jsonl, line 2: Each line must be one whole JSON object"
+        in manager.open("documents").text
+    )
+    in_chinese = manager.get(manager.url("documents"), headers={"Accept-Language": "zh-CN"})
+    assert "报告.jsonl 第 2 行: 每一行必须是" in in_chinese.text
+    assert (project.passages.count(), project.documents.count()) == (0, 0)
+    assert not job.upload.storage.exists(job.upload.name)
+
+
+def test_what_an_upload_left_out_can_be_downloaded(project, manager):
+    job = upload(manager, json_lines(record(LEAK, PUMP, BEARING.reversed())))
+    assert "Items left out: 1." in manager.open("documents").text
+    report = manager.open("skipped_items", job.pk).getvalue().decode()
+    assert "报告.jsonl,1,磨损 → 部件故障 → 轴承: The ontology does not allow" in report
+
+
+def test_pressing_retrain_twice_starts_each_job_once(project, manager, sent):
+    assert "nothing to learn from" in manager.press("retrain").text
+    load(project, record(LEAK, PUMP))
+    manager.press("retrain")
+    page = manager.press("retrain")
+    assert sorted(project.jobs.values_list("kind", flat=True)) == ["train_bag", "train_joint"]
+    assert len(sent) == 2
+    assert "No worker is running" in page.text
+
+
+def test_a_job_delivered_twice_runs_once(project):
+    job, runs = enqueue(project, None, Job.Kind.PREDICT), []
+    for _ in range(2):
+        run_job(job.pk, lambda job, progress: runs.append(job.pk))
+    assert (runs, Job.objects.get().state) == ([job.pk], "done")
+
+
+def test_an_unexpected_error_fails_the_job_visibly(project):
+    run_job(enqueue(project, None, Job.Kind.PREDICT).pk, lambda job, progress: 1 / 0)
+    assert "ZeroDivisionError" in Job.objects.get(state="failed").outcome["en"]
+
+
+def test_a_running_job_shows_progress_and_can_be_cancelled(project, manager):
+    def work(job, progress):
+        for _ in range(200):
+            progress("training", 0.4)
+            if "Learning 40%" in manager.open("models").text:
+                manager.press("cancel_job", job.pk)
+            time.sleep(0.05)
+
+    run_job(enqueue(project, None, Job.Kind.PREDICT).pk, work)
+    assert Job.objects.get().state == "cancelled"
+
+
+def test_a_cancelled_job_never_starts(project, manager):
+    job = enqueue(project, None, Job.Kind.PREDICT)
+    manager.press("cancel_job", job.pk)
+    run_job(job.pk, lambda job, progress: "ran")
+    assert (Job.objects.get().state, Job.objects.get().attempts) == ("cancelled", 0)
+
+
+def test_a_job_whose_message_was_lost_is_sent_again(project, monkeypatch, request):
+    monkeypatch.setattr(current_app, "send_task", None)  # as with a broker that is down
+    job = enqueue(project, None, Job.Kind.PREDICT)
+    sent = request.getfixturevalue("sent")
+    silent_for_a_minute(job)
+    report_for_work("idle", "short")
+    assert sent == []
+    report_for_work("idle", "models")
+    assert sent == [job.pk]
+
+
+def test_a_job_whose_worker_went_silent_is_sent_again_up_to_a_cap(project, sent):
+    job = enqueue(project, None, Job.Kind.PREDICT)
+    states = []
+    for attempt in range(1, MOST_ATTEMPTS + 1):
+        silent_for_a_minute(job, state="running", attempts=attempt)
+        report_for_work("other", "short")
+        states.append(Job.objects.get().state)
+    assert (states, len(sent)) == (["queued", "queued", "failed"], MOST_ATTEMPTS)
+
+
+def test_an_attempt_that_was_given_up_for_dead_cannot_finish_the_job(project):
+    def overtaken(job, progress):
+        Job.objects.update(attempts=2)
+
+    run_job(enqueue(project, None, Job.Kind.PREDICT).pk, overtaken)
+    assert Job.objects.get().state == "running"
+
+
+def test_an_orderly_stop_costs_no_attempt(project, sent):
+    enqueue(project, None, Job.Kind.PREDICT)
+    Job.objects.update(state="running", attempts=MOST_ATTEMPTS, worker="leaving")
+    sign_off("leaving", crashed=False)
+    assert Job.objects.get().state == "queued"

@@ -1,0 +1,143 @@
+"""One project and its people, shared by the tests that need Django."""
+
+import html
+import io
+import json
+import re
+
+import pytest
+from django.contrib.auth.models import User
+from django.test import Client
+from django.urls import reverse
+from django.utils import translation
+
+from annotator.actions.imports.files import ImportOptions, import_file
+from annotator.actions.projects import create_project
+from annotator.models import Member, ModelVersion, Project, Role
+from extraction.types import Labels
+from ontology.labels import packed_json
+from ontology.spec import preset
+from tests.texts import json_lines
+
+PASSWORD = "a long enough phrase"
+
+
+class Person(Client):
+    """Someone signed in, who uses the project through HTTP."""
+
+    def __init__(self, project, name, role):
+        super().__init__()
+        self.project = project
+        self.user = User.objects.create_user(name, password=PASSWORD)
+        if role:
+            Member.objects.create(project=project, user=self.user, role=role)
+        self.force_login(self.user)
+
+    def url(self, view, *arguments):
+        return reverse(view, args=[self.project.slug, *arguments])
+
+    def open(self, view, *arguments, **query):
+        return self.get(self.url(view, *arguments), query, follow=True)
+
+    def press(self, view, *arguments, **data):
+        return self.post(self.url(view, *arguments), data, follow=True)
+
+    def send(self, view, *arguments, **data):
+        """As htmx does."""
+        return self.post(self.url(view, *arguments), data, headers={"HX-Request": "true"})
+
+    def packed(self, triples, mentions=()):
+        return packed_json(Labels.of(triples, mentions), self.project.catalogue)
+
+    def claim(self):
+        return self.open("label").context.get("annotation")
+
+    def submit(self, annotation, *triples, revision=0):
+        return self.send(
+            "annotation", annotation.pk, labels=self.packed(triples), revision=revision
+        )
+
+    def label(self, *triples):
+        annotation = self.claim()
+        assert self.submit(annotation, *triples).status_code == 200
+        return annotation
+
+    def settle(self, passage, *triples):
+        passage.refresh_from_db()
+        labels = self.packed(triples)
+        return self.send("dispute", passage.pk, labels=labels, revision=passage.revision)
+
+    def judge(self, passage, triple, verdict):
+        return self.send("judge", passage.pk, labels=self.packed([triple]), verdict=verdict)
+
+
+def load(project, *records, name="reports.jsonl", split="train", **options):
+    """A string is a record without labels. By default nothing is reserved for scoring."""
+    content = json_lines(*({"text": r} if isinstance(r, str) else r for r in records))
+    how = ImportOptions(split=split, **options)
+    return import_file(project, None, io.BytesIO(content), name, how)
+
+
+def editor_state(response):
+    return json.loads(html.unescape(re.search(r'data-state="([^"]*)"', response.text)[1]))
+
+
+def facts(project):
+    return sorted(project.facts.values_list("head__name", "relation__name", "tail__name"))
+
+
+def make_project(slug, ontology="fault", **fields):
+    return create_project(Project(slug=slug, name=slug, **fields), preset(ontology), None)
+
+
+def version(project, kind, number=1):
+    return ModelVersion.objects.create(
+        project=project,
+        kind=kind,
+        number=number,
+        trained_on={},
+        scores={},
+        threshold_tuned=False,
+        seconds=0,
+    )
+
+
+@pytest.fixture(autouse=True)
+def _in_english():
+    yield
+    translation.deactivate()  # a request leaves its language on the thread
+
+
+@pytest.fixture
+def project(db):
+    return make_project("faults")
+
+
+@pytest.fixture
+def manager(project):
+    return Person(project, "manager", Role.MANAGER)
+
+
+@pytest.fixture
+def reviewer(project):
+    return Person(project, "reviewer", Role.REVIEWER)
+
+
+@pytest.fixture
+def first(project):
+    return Person(project, "first", Role.ANNOTATOR)
+
+
+@pytest.fixture
+def second(project):
+    return Person(project, "second", Role.ANNOTATOR)
+
+
+@pytest.fixture
+def third(project):
+    return Person(project, "third", Role.ANNOTATOR)
+
+
+@pytest.fixture
+def outsider(project):
+    return Person(project, "outsider", None)

@@ -1,0 +1,20 @@
+"""The site's settings, in a home of their own."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["TRIPLELOOM_HOME"] = tempfile.mkdtemp(prefix="tripleloom-tests-")
+atexit.register(shutil.rmtree, os.environ["TRIPLELOOM_HOME"], ignore_errors=True)
+# The tests never reach for a database or broker that the shell happens to name.
+os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
+os.environ["CELERY_BROKER_URL"] = "memory://"
+
+from annotator.site.settings import *  # noqa: F403
+from annotator.site.settings import DATABASES, HOME
+
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["TEST"] = {"NAME": HOME / "test.sqlite3"}  # a file, so that threads lock
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
