@@ -1,4 +1,5 @@
 """The site's settings, in a home of their own."""
+# ruff: noqa: E402
 
 import atexit
 import os

@@ -88,6 +88,7 @@ def test_back_opens_the_passage_just_saved_for_correction(project, editor):
     editor.save()
     editor.page.go_back()
     expect(editor.page.get_by_text("You are correcting your own work")).to_be_visible()
+    editor.page.locator("[data-part=triples] li").wait_for()
     editor.press("PageDown", "Delete")
     editor.save("0")
     assert (saved(project).triples, editor.text) == (set(), "阀门卡滞。")

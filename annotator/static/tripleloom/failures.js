@@ -22,7 +22,8 @@ for (const name of ["sendError", "timeout", "responseError"]) {
 }
 
 document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
-  if (detail.xhr.status !== 200) return;
+  const superseded = detail.target.id === "work" || detail.requestConfig.elt === failed?.form;
+  if (detail.xhr.status !== 200 || !superseded) return;
   banner.hidden = true;
   document.title = title;
 });

@@ -4,7 +4,7 @@ import { classes, svg } from "./dom.js";
 
 const LANE = 17;
 const TAG = 16;
-const ARC_FOOT = 11;
+const ARC_FOOT = 13;
 // Room that is kept free, so that the text seldom moves between two drags.
 const SPARE_LANES = 1;
 const SPARE_TAGS = 1;
@@ -16,7 +16,7 @@ const textWidth = (text) => pen.measureText(text).width;
 function stack(items) {
   const lanes = [];
   for (const item of items.toSorted((a, b) => a.to - a.from - (b.to - b.from))) {
-    const fits = (lane) => lane.every((other) => other.to + 2 < item.from || item.to + 2 < other.from);
+    const fits = (lane) => lane.every((other) => other.to + 1 < item.from || item.to + 1 < other.from);
     item.lane = lanes.findIndex(fits);
     if (item.lane < 0) item.lane = lanes.push([]) - 1;
     lanes[item.lane].push(item);
@@ -25,8 +25,8 @@ function stack(items) {
 }
 
 // The stretch that a line from left to right takes up, with its label at its middle.
-function labelled(left, right, label, width) {
-  const half = label ? textWidth(label) / 2 + 4 : 0;
+function labelled(left, right, label, width, padding = 0) {
+  const half = label ? textWidth(label) / 2 + padding : 0;
   const middle = Math.max(half, Math.min((left + right) / 2, width - half));
   return { left, right, label, half, middle, from: Math.min(left, middle - half), to: Math.max(right, middle + half) };
 }
@@ -52,7 +52,7 @@ function runsOf(lines, arcs) {
   return feetOf(lines, arcs).flatMap((feet) => {
     const [first, second] = feet.sort((a, b) => a.row - b.row || a.x - b.x);
     const run = (row, left, right, ends) =>
-      ({ arc: first.arc, row, feet: ends, ...labelled(left, right, first.arc.label, lines.width) });
+      ({ arc: first.arc, row, feet: ends, ...labelled(left, right, first.arc.label, lines.width, 3) });
     if (first.row === second.row) return [run(first.row, first.x, second.x, feet)];
     return [run(first.row, first.x, lines.width + 10, [first]), run(second.row, -10, second.x, [second])];
   });
