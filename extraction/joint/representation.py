@@ -27,9 +27,10 @@ class Representation(nn.Module):
         for places in (self.from_token_start, self.from_token_end):
             nn.init.normal_(places.weight, std=0.1)
         self.dropout = nn.Dropout(settings.dropout)
+        self.token_dropout = settings.token_dropout
 
     def forward(self, encoded: Tensor, inputs: Inputs) -> Tensor:
-        states = self._recur(self.dropout(encoded), inputs.has_token)  # [batch, tokens, width]
+        states = self._recur(self._thin(encoded), inputs.has_token)  # [batch, tokens, width]
         if self.attention:
             attended, _ = self.attention(  # Eq. 7-9
                 states, states, states, key_padding_mask=~inputs.has_token, need_weights=False
@@ -40,6 +41,13 @@ class Representation(nn.Module):
         places = self.from_token_start(before) + self.from_token_end(after)
         characters: Tensor = pick(self.dropout(states), inputs.owners) + places
         return characters  # H: [batch, characters, width]
+
+    def _thin(self, encoded: Tensor) -> Tensor:
+        """Drop whole features and whole tokens: a mask for every number is slow to draw."""
+        if not self.training:
+            return encoded
+        features: Tensor = self.dropout(torch.ones_like(encoded[:, :1]))
+        return encoded * features * (torch.rand_like(encoded[..., :1]) >= self.token_dropout)
 
     def _recur(self, encoded: Tensor, present: Tensor) -> Tensor:
         # Mirroring each row keeps its padding last, and is much faster than a packed sequence.

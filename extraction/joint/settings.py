@@ -23,8 +23,9 @@ class JointSettings:
     mentions: Literal["boundaries", "spans"] = "spans"
     pairing: Literal["biaffine", "distance"] = "distance"
     dropout: float = 0.3
+    token_dropout: float = 0.1  # the share of tokens hidden from the layers above the encoder
 
-    epochs: int = 16
+    epochs: int = 20
     min_steps: int = 300  # a small data set gets more epochs
     batch_size: int = 8
     learning_rate: float = 2e-3
@@ -44,6 +45,7 @@ PRESETS = {
         relation_width=300,
         mentions="boundaries",
         pairing="biaffine",
+        token_dropout=0.0,
         epochs=60,
         batch_size=24,
         learning_rate=1e-3,

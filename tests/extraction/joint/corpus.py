@@ -42,6 +42,7 @@ def small(preset: str, encoder: Path, **changes) -> JointSettings:
         width=64,
         relation_width=min(16, settings.relation_width),
         dropout=0.0,
+        token_dropout=0.0,
         epochs=1,
         min_steps=150,
         batch_size=12,
