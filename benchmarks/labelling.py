@@ -43,8 +43,8 @@ _STOPWATCH = """
       .then(painted).then((now) => now - timeStamp);
   }, true);
 """
-_SCRIPT_BYTES = """performance.getEntriesByType("resource")
-  .filter(({ name }) => name.endsWith(".js")).reduce((sum, file) => sum + file.decodedBodySize, 0)"""
+_SCRIPT_BYTES = """performance.getEntriesByType("resource").filter(({ name }) => name.endsWith(".js"))
+  .reduce((sum, file) => sum + file.decodedBodySize, 0)"""
 
 
 def main() -> None:
@@ -65,8 +65,8 @@ def main() -> None:
                 print(f"{name} annotator")
                 _measure(page, server)
                 page.close()
-        settled = json.loads(site.run("status", "bench", "--json"))["agreement"][0]
-        print(f"both labelled {settled['passages']} passages, triple F1 {settled['triple_f1']:.2f}")
+        [both] = json.loads(site.run("status", "bench", "--json"))["agreement"]
+        print(f"both labelled {both['passages']} passages, triple F1 {both['triple_f1']:.2f}")
 
 
 def _fill(site: Site, data: Path, path: Path, count: int) -> None:

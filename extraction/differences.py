@@ -36,7 +36,10 @@ def shared(opinions: Sequence[Labels]) -> Labels:
 
 
 def differences(opinions: Sequence[Labels]) -> list[Difference]:
-    """In reading order. A disputed mention is one decision however many triples it serves."""
+    """In reading order, with omissions last, since they may use a mention that is in dispute.
+
+    A disputed mention is one decision however many triples it serves.
+    """
     found: dict[Hashable, Difference] = {}
     for rivals in _rivals([opinion.triples for opinion in opinions], _triple_kinds):
         kinds = _kinds_among(rivals, _triple_kinds, len(opinions))
@@ -120,6 +123,6 @@ def _cause(rivals: dict[Triple, Holders]) -> Hashable:
     return tuple((people, Labels.of([t]).mentions - common) for t, people in rivals.items())
 
 
-def _position(difference: Difference) -> list[Mention]:
+def _position(difference: Difference) -> tuple[bool, list[Mention]]:
     first = difference.options[0]
-    return sorted(Labels.of(first.triples, first.mentions).mentions)
+    return len(difference.options) == 1, sorted(Labels.of(first.triples, first.mentions).mentions)

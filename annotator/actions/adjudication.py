@@ -4,6 +4,7 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from annotator.actions.base import ConflictError, RefusedError, log, writing
+from annotator.actions.review import withdraw
 from annotator.actions.seats import hold
 from annotator.actions.settling import move, settle
 from annotator.models import Flag, Passage, Project
@@ -22,11 +23,13 @@ def take_dispute(project: Project, user: User, skipped: Collection[int] = ()) ->
 
 
 def adjudicate(
-    project: Project, user: User, passage: Passage, labels: Labels, revision: int
+    project: Project, user: User, passage: Passage, labels: Labels | None, revision: int
 ) -> None:
+    """No labels sets the passage aside: it is done with, and nobody vouches for anything."""
     with writing(project):
         passage.refresh_from_db()
-        answer = pack(checked(labels, passage.text, project.catalogue), project.catalogue)
+        kept = checked(labels or Labels(), passage.text, project.catalogue)
+        answer, complete = pack(kept, project.catalogue), labels is not None
         if passage.state == Passage.State.SETTLED and passage.answer == answer:
             return
         if passage.state != Passage.State.DISPUTED:
@@ -36,8 +39,12 @@ def adjudicate(
             raise ConflictError(message, passage.revision)
         if not disputes_for(project, user).filter(pk=passage.pk).exists():
             raise RefusedError(_("You labelled this passage, so another reviewer settles it."))
-        settle(project, passage, answer, Passage.Origin.ADJUDICATION, user, complete=True)
-        log(project, user, "adjudicate", passage, labels=answer)
+        settle(project, passage, answer, Passage.Origin.ADJUDICATION, user, complete=complete)
+        for verdict in passage.verdicts.filter(accepted=True):
+            if verdict.triple(project.catalogue) not in kept.triples:
+                withdraw(project, user, verdict)
+        passage.proposals.filter(verdict=None).delete()
+        log(project, user, "adjudicate", passage, labels=answer, complete=complete)
 
 
 def send_to_adjudication(project: Project, user: User, passage: Passage) -> None:

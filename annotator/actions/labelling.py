@@ -21,7 +21,7 @@ def claim(project: Project, user: User) -> Annotation | None:
             if held.annotator_id == user.pk:
                 return held
         passage = next_passage(project, user)
-        if passage is None or not take_seat(passage):
+        if passage is None or not take_seat(passage, user):
             return None
         annotation = passage.annotations.filter(annotator=user).first() or Annotation(
             project=project, passage=passage, annotator=user
@@ -53,9 +53,11 @@ def submit(project: Project, annotation: Annotation, labels: Labels, revision: i
             raise ConflictError(
                 _("You saved this passage differently in another tab or window."), current.revision
             )
-        seated = current.state in Annotation.SEATED or take_seat(current.passage)
+        seated = current.state in Annotation.SEATED or take_seat(current.passage, current.annotator)
         current.state = Annotation.State.SUBMITTED if seated else Annotation.State.LATE
         store(project, current.annotator, current, packed, complete=True)
+        if seated:
+            reconcile(project, current.passage, changed=current)
         return current
 
 
@@ -69,8 +71,6 @@ def store(
         annotation.first_labels, annotation.submitted_at = labels, timezone.now()
     annotation.save()
     log(project, actor, "annotate", annotation.passage, annotation=annotation.pk, labels=labels)
-    if annotation.state == Annotation.State.SUBMITTED:
-        reconcile(project, annotation.passage, changed=annotation)
 
 
 def skip(project: Project, annotation: Annotation, reason: str) -> None:
@@ -84,6 +84,10 @@ def skip(project: Project, annotation: Annotation, reason: str) -> None:
             annotation.state, annotation.submitted_at = Annotation.State.SKIPPED, timezone.now()
             annotation.save(update_fields=["state", "submitted_at"])
             recount_seats(project, Passage.objects.filter(pk=annotation.passage_id))
+            for passage in Passage.objects.filter(
+                pk=annotation.passage_id, state=Passage.State.OPEN
+            ):
+                reconcile(project, passage)
 
 
 def flag(project: Project, annotation: Annotation, comment: str) -> None:

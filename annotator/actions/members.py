@@ -1,10 +1,10 @@
 from django.contrib.auth.models import User
-from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from annotator.actions.base import RefusedError, log, refusing, writing
 from annotator.actions.seats import release
 from annotator.models import Annotation, Assignment, Member, Project, Role
+from annotator.queries.corpus import understaffed
 
 
 def account_named(username: str) -> User:
@@ -40,10 +40,7 @@ def remove_member(project: Project, actor: User, member: Member) -> None:
         release(project, list(claims))
         assignments = Assignment.objects.filter(document__project=project)
         assignments.filter(user=member.user).delete()
-        # Too few people could never settle a document, so it goes back to everyone.
-        teams = assignments.values("document").annotate(size=Count("id"))
-        too_small = teams.filter(size__lt=project.annotators).values("document")
-        assignments.filter(document__in=too_small).delete()
+        assignments.filter(document__in=understaffed(project)).delete()  # back to everyone
         member.delete()
         log(project, actor, "remove_member", member=member.user.username)
 

@@ -1,10 +1,12 @@
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils.translation import gettext as _
 
-from annotator.actions.base import log, refusing, writing
+from annotator.actions.base import RefusedError, log, refusing, writing
 from annotator.actions.seats import recount_seats
 from annotator.actions.settling import reconcile
 from annotator.models import Member, Passage, Project, Role
+from annotator.queries.corpus import understaffed
 from ontology import building
 from ontology.spec import OntologySpec
 
@@ -28,6 +30,9 @@ def change_settings(
         seats_changed = annotators != project.annotators
         project.name, project.annotators, project.suggestions = name, annotators, suggestions
         project.full_clean()
+        if document := understaffed(project).first():
+            message = _("“%s” is given to fewer people than that. Change who labels it first.")
+            raise RefusedError(message % document.name)
         project.save(update_fields=["name", "annotators", "suggestions"])
         project.ontology.guidelines = guidelines
         project.ontology.save(update_fields=["guidelines"])

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from annotator.actions.base import ConflictError, log, writing
 from annotator.actions.graph import Support, add_evidence, remove_evidence
-from annotator.actions.seats import hold, live_claims
+from annotator.actions.seats import hold, live_claims, recount_seats
 from annotator.actions.settling import move
 from annotator.models import ModelVersion, Passage, Project, Proposal, Verdict
 from annotator.queries.review import next_passage, waiting
@@ -62,6 +62,7 @@ def withdraw(project: Project, user: User, verdict: Verdict) -> None:
         verdict.delete()
         if passage.state == Passage.State.IN_REVIEW and not passage.verdicts.exists():
             move(passage, Passage.State.OPEN)
+            recount_seats(project, Passage.objects.filter(pk=passage.pk))
         hold(user, passage)
         log(project, user, "withdraw_verdict", passage, **columns)
 

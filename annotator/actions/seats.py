@@ -14,10 +14,10 @@ CLAIM_LASTS = timedelta(hours=1)
 HOLD_LASTS = timedelta(minutes=10)
 
 
-def take_seat(passage: Passage) -> bool:
+def take_seat(passage: Passage, user: User) -> bool:
     """The database refuses a count below zero, so no race can seat one person too many."""
     free = Passage.objects.filter(pk=passage.pk, state=Passage.State.OPEN, free_seats__gt=0)
-    return free.update(free_seats=F("free_seats") - 1) == 1
+    return free.update(free_seats=F("free_seats") - 1, last_seated=user.pk) == 1
 
 
 def live_claims(project: Project) -> list[Annotation]:
@@ -39,7 +39,10 @@ def release(project: Project, claims: list[Annotation]) -> None:
 def recount_seats(project: Project, passages: QuerySet[Passage]) -> None:
     seated = Annotation.objects.filter(passage=OuterRef("pk"), state__in=Annotation.SEATED)
     taken = Subquery(seated.values("passage").annotate(taken=Count("id")).values("taken"))
-    passages.update(free_seats=Greatest(project.annotators - Coalesce(taken, 0), 0))
+    passages.update(
+        free_seats=Greatest(project.annotators - Coalesce(taken, 0), 0),
+        last_seated=Coalesce(Subquery(seated.order_by("-id").values("annotator")[:1]), 0),
+    )
 
 
 def hold(user: User, passage: Passage | None) -> None:

@@ -6,7 +6,6 @@ from django.contrib.auth.models import User
 
 from annotator.actions.graph import Support, add_evidence, remove_evidence
 from annotator.models import Annotation, Passage, Project
-from annotator.queries.labelling import submitted
 from ontology.labels import Packed
 
 _OUTCOME = ("state", "revision", "answer", "complete", "answer_origin", "settled_by")
@@ -14,16 +13,20 @@ _OUTCOME = ("state", "revision", "answer", "complete", "answer_origin", "settled
 
 def reconcile(project: Project, passage: Passage, changed: Annotation | None = None) -> None:
     """Settle the passage if its annotators agree, and send it to the reviewers if they don't."""
-    opinions: list[tuple[Any, bool]] = list(submitted(passage).values_list("labels", "complete"))
+    turns = list(passage.annotations.all())
+    opinions = [turn for turn in turns if turn.state == Annotation.State.SUBMITTED]
     enough = len(opinions) >= project.annotators
     if not enough and passage.state in (Passage.State.OPEN, Passage.State.IN_REVIEW):
+        if passage.state == Passage.State.OPEN and _stranded(project, passage, turns):
+            move(passage, Passage.State.DISPUTED)
         return
-    unanimous = enough and all(labels == opinions[0][0] for labels, _ in opinions)
+    first: Any = opinions[0].labels if opinions else None
+    unanimous = enough and all(opinion.labels == first for opinion in opinions)
     # Annotators alone never replace what a reviewer decided or a manager imported.
     if unanimous and passage.answer_origin in ("", Passage.Origin.AGREEMENT):
-        complete = all(complete for _, complete in opinions)
-        settle(project, passage, opinions[0][0], Passage.Origin.AGREEMENT, None, complete=complete)
-    elif unanimous and opinions[0][0] == passage.answer:
+        complete = all(opinion.complete for opinion in opinions)
+        settle(project, passage, first, Passage.Origin.AGREEMENT, None, complete=complete)
+    elif unanimous and first == passage.answer:
         move(passage, Passage.State.SETTLED)
     elif not (changed and changed.labels == passage.answer):
         move(passage, Passage.State.DISPUTED)
@@ -31,8 +34,22 @@ def reconcile(project: Project, passage: Passage, changed: Annotation | None = N
         move(passage, Passage.State(passage.state))
 
 
+def _stranded(project: Project, passage: Passage, turns: list[Annotation]) -> bool:
+    """Whether so many have skipped it that too few people are left to label it."""
+    skipped = {turn.annotator_id for turn in turns if turn.state == Annotation.State.SKIPPED}
+    if not skipped:
+        return False
+    team = passage.document.assignments.all() or project.members.all()
+    seated = {turn.annotator_id for turn in turns if turn.state in Annotation.SEATED}
+    return len(({person.user_id for person in team} | seated) - skipped) < project.annotators
+
+
 def move(passage: Passage, state: Passage.State) -> None:
     """The new revision tells a reviewer who has the passage open that it has changed."""
+    if passage.state == Passage.State.OPEN:
+        # From here on its annotations may be shown, so no later one can count as blind.
+        claims = passage.annotations.filter(state=Annotation.State.CLAIMED)
+        claims.update(state=Annotation.State.EXPIRED)
     passage.state = state
     passage.revision += 1
     passage.save(update_fields=_OUTCOME)

@@ -75,6 +75,8 @@ class Passage(models.Model):
         default=0
     )  # counts changes to what a reviewer decides on
     free_seats = models.PositiveSmallIntegerField()
+    # A user's id. With it, the queue's index alone skips all that one person has got ahead by.
+    last_seated = models.BigIntegerField(default=0)
     deferred = models.BooleanField(default=True)  # false in a document that goes first
     rank = models.BigIntegerField()
     held_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
@@ -104,7 +106,8 @@ class Passage(models.Model):
             models.Index(fields=["project", "digest"], name="passage_by_text"),
             models.Index(fields=["project", "split", "state"], name="passage_by_split"),
             models.Index(
-                fields=["project", "state", "deferred", "free_seats", "rank"], name="passage_queue"
+                fields=["project", "state", "deferred", "free_seats", "rank", "last_seated"],
+                name="passage_queue",
             ),
             models.Index(
                 fields=["held_by"], condition=Q(held_by__isnull=False), name="passage_held"

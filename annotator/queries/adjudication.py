@@ -6,7 +6,8 @@ from django.shortcuts import get_object_or_404
 
 from annotator.models import Annotation, Passage, Project, Role
 from annotator.queries.labelling import submitted
-from extraction.types import Labels
+from annotator.queries.training import example_of, verdicts_by_passage
+from extraction.types import Labels, Triple
 from ontology.labels import unpack
 
 
@@ -30,17 +31,25 @@ def disputes_for(project: Project, user: User) -> QuerySet[Passage]:
 
 
 def access_compared_passage(project: Project, passage_id: int) -> Passage:
-    """A passage whose annotations a reviewer may see: one that has left labelling for good."""
-    states = (Passage.State.DISPUTED, Passage.State.SETTLED)
-    passages = project.passages.filter(state__in=states).select_related("document")
+    """A passage whose labels a reviewer may see: one that has left labelling."""
+    passages = project.passages.exclude(state=Passage.State.OPEN).select_related("document")
     return get_object_or_404(passages, pk=passage_id)
 
 
+def standing_labels(project: Project, passage: Passage) -> tuple[Labels, frozenset[Triple]]:
+    """What holds for the passage now, from its answer and its verdicts, and what was rejected."""
+    judged = verdicts_by_passage(project, passage.verdicts.all())[passage.pk]
+    example = example_of(passage.text, passage.answer_labels(project), passage.complete, judged)
+    return example.labels, example.rejected
+
+
 def opinions(project: Project, passage: Passage) -> list[Opinion]:
-    found = [
-        Opinion(annotation.annotator, unpack(annotation.labels, project.catalogue))
-        for annotation in submitted(passage).select_related("annotator")
-    ]
-    if passage.answer is not None and passage.answer_origin != Passage.Origin.AGREEMENT:
-        found.append(Opinion(None, passage.answer_labels(project)))
+    # One in review may yet go back to labelling, so its annotations stay hidden.
+    in_review = passage.state == Passage.State.IN_REVIEW
+    annotations = [] if in_review else submitted(passage).select_related("annotator")
+    found = [Opinion(own.annotator, unpack(own.labels, project.catalogue)) for own in annotations]
+    standing, _ = standing_labels(project, passage)
+    decided = passage.answer_origin not in ("", Passage.Origin.AGREEMENT)
+    if decided or standing != passage.answer_labels(project):
+        found.append(Opinion(None, standing))
     return found

@@ -16,6 +16,12 @@ def documents(project: Project) -> QuerySet[Document]:
     return project.documents.order_by("-goes_first", "-id").prefetch_related("assignments__user")
 
 
+def understaffed(project: Project) -> QuerySet[Document]:
+    """Documents that are given to too few people ever to be settled."""
+    teams = project.documents.alias(team=Count("assignments"))
+    return teams.filter(team__gt=0, team__lt=project.annotators)
+
+
 def progress_by_document(shown: list[Document]) -> dict[int, tuple[int, int]]:
     """Settled and all passages of each."""
     rows = Passage.objects.filter(document__in=shown).values_list("document")

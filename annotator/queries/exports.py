@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
-from typing import cast
+from typing import Any, cast
 
 from annotator.models import Annotation, Passage, Project
 from annotator.queries.training import Judged, example_of, verdicts_by_passage
@@ -13,22 +13,20 @@ from extraction.formats.record import Record, SplitName
 from extraction.types import Labels
 from ontology.labels import unpack
 
-Unsettled = defaultdict[int, list[Annotation]]
+Annotations = defaultdict[int, list[list[Any]]]  # by passage: labels, complete, annotator
 
 
 def records(project: Project) -> Iterator[Record]:
     """A source whose passages are all in one state is one record again."""
-    judged = verdicts_by_passage(project)
-    unsettled: Unsettled = defaultdict(list)
-    annotations = project.annotations.filter(state=Annotation.State.SUBMITTED).exclude(
-        passage__state=Passage.State.SETTLED
-    )
-    for annotation in annotations.select_related("annotator").order_by("id"):
-        unsettled[annotation.passage_id].append(annotation)
+    judged = verdicts_by_passage(project, project.verdicts.all())
+    annotations: Annotations = defaultdict(list)
+    submitted = project.annotations.filter(state=Annotation.State.SUBMITTED).order_by("id")
+    for pk, *rest in submitted.values_list("passage", "labels", "complete", "annotator__username"):
+        annotations[pk].append(rest)
 
     passages = project.passages.order_by("id").iterator()
     for _, source in groupby(passages, key=attrgetter("source_digest")):
-        parts = [part for p in source for part in _records_of(project, p, judged, unsettled)]
+        parts = [part for p in source for part in _records_of(project, p, judged, annotations)]
         states = {(part.labels is None, part.complete, part.split) for part in parts}
         if len(states) == 1 and not any(part.annotator for part in parts):
             yield _joined(parts)
@@ -37,26 +35,23 @@ def records(project: Project) -> Iterator[Record]:
 
 
 def _records_of(
-    project: Project, passage: Passage, judged: Judged, unsettled: Unsettled
+    project: Project, passage: Passage, judged: Judged, by_passage: Annotations
 ) -> Iterator[Record]:
     bare = Record(
         passage.text,
         id=passage.record_id or f"{passage.document_id}:{passage.line}",
         split=cast(SplitName, passage.split),
     )
-    annotations = unsettled.get(passage.pk, [])
+    annotations = by_passage.get(passage.pk, [])
     if passage.answer is not None or passage.state == Passage.State.IN_REVIEW:
         answer = passage.answer_labels(project)
         _, labels, rejected, complete = example_of("", answer, passage.complete, judged[passage.pk])
         yield replace(bare, labels=labels, rejected=rejected, complete=complete)
     elif not annotations:
         yield bare
-    for annotation in annotations:
+    for packed, vouched, name in annotations:
         yield replace(
-            bare,
-            labels=unpack(annotation.labels, project.catalogue),
-            complete=annotation.complete,
-            annotator=annotation.annotator.username,
+            bare, labels=unpack(packed, project.catalogue), complete=vouched, annotator=name
         )
 
 

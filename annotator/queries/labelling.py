@@ -23,6 +23,7 @@ def next_passage(project: Project, user: User) -> Passage | None:
     )
     waiting = (
         project.passages.filter(state=Passage.State.OPEN, free_seats__gt=0)
+        .exclude(last_seated=user.pk)
         .filter(~Exists(had_a_turn), not_held_by_others(user))
         .select_related("document")
         .order_by("deferred", "free_seats", "rank")

@@ -7,10 +7,20 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
-from annotator.models import Evidence, Job, ModelKind, ModelVersion, Passage, Project, Split
+from annotator.models import (
+    Evidence,
+    Job,
+    ModelKind,
+    ModelVersion,
+    Passage,
+    Project,
+    Split,
+    Verdict,
+)
 from annotator.models.jobs import Queue
-from annotator.queries.corpus import trainable
+from annotator.queries.corpus import EVALUATION, trainable
 from extraction.formats.record import Record, SplitName
+from extraction.text.overlap import sharing_a_sentence
 from extraction.types import Entity, Example, Fact, Labels, Triple
 from ontology.labels import unpack
 
@@ -70,17 +80,21 @@ def training_is_due(project: Project) -> bool:
 def snapshot(project: Project, kind: str) -> Snapshot:
     spoken_of = Q(answer__isnull=False) | Q(state=Passage.State.IN_REVIEW)
     labelled = _examples(project, trainable(project).filter(spoken_of))
-    validation = evaluation_examples(project, Split.VALIDATION)
-    if kind == ModelKind.JOINT:
-        return Snapshot(labelled, [], frozenset(), validation)
-    texts = trainable(project).exclude(spoken_of).order_by("id").values_list("text", flat=True)
+    texts = []
+    if kind == ModelKind.BAG:
+        rest = trainable(project).exclude(spoken_of).order_by("id")
+        texts = list(rest.values_list("text", flat=True))
+    reserved = project.passages.filter(split__in=EVALUATION).values_list("text", flat=True)
+    leaks = sharing_a_sentence([*(example.text for example in labelled), *texts], list(reserved))
+    labelled = [example for example in labelled if example.text not in leaks]
     # Taken from the training passages, so a fact known only from evaluation is no seed.
     facts = frozenset(
         Fact(Entity(h.name_in(text), h.type), relation, Entity(t.name_in(text), t.type))
         for text, labels, _, _ in labelled
         for h, relation, t in labels.triples
     )
-    return Snapshot(labelled, list(map(Example, texts.iterator())), facts, validation)
+    unlabelled = [Example(text) for text in texts if text not in leaks]
+    return Snapshot(labelled, unlabelled, facts, evaluation_examples(project, Split.VALIDATION))
 
 
 def evaluation_examples(project: Project, split: Split) -> list[Example]:
@@ -88,10 +102,10 @@ def evaluation_examples(project: Project, split: Split) -> list[Example]:
     return _examples(project, project.passages.filter(split=split, complete=True))
 
 
-def verdicts_by_passage(project: Project) -> Judged:
+def verdicts_by_passage(project: Project, verdicts: QuerySet[Verdict]) -> Judged:
     """Each passage's triples, under True if accepted and under False if rejected."""
     judged: Judged = defaultdict(lambda: {True: set(), False: set()})
-    for verdict in project.verdicts.iterator():
+    for verdict in verdicts.iterator():
         judged[verdict.passage_id][verdict.accepted].add(verdict.triple(project.catalogue))
     return judged
 
@@ -106,7 +120,7 @@ def example_of(
 
 
 def _examples(project: Project, passages: QuerySet[Passage]) -> list[Example]:
-    judged, catalogue = verdicts_by_passage(project), project.catalogue
+    judged, catalogue = verdicts_by_passage(project, project.verdicts.all()), project.catalogue
     rows = passages.order_by("id").values_list("id", "text", "answer", "complete")
     return [
         example_of(text, unpack(answer, catalogue), complete, judged[pk])

@@ -14,7 +14,7 @@ from annotator.queries.adjudication import Opinion, access_compared_passage, dis
 from annotator.queries.corpus import neighbours
 from annotator.queries.labelling import access_flag, open_flags
 from annotator.views.base import page, page_of, posted_number, project_view, put_off
-from annotator.views.editor import passage_state, posted_labels
+from annotator.views.editor import draft_shelf, passage_state, posted_labels
 from extraction.differences import Kind, differences, shared
 from extraction.types import Labels
 from ontology.labels import pack
@@ -42,7 +42,8 @@ def dispute(request: HttpRequest, member: Member, passage_id: int) -> HttpRespon
     project = member.project
     passage = access_compared_passage(project, passage_id)
     if request.method == "POST":
-        labels, revision = posted_labels(request, project), posted_number(request, "revision")
+        labels = None if "set_aside" in request.POST else posted_labels(request, project)
+        revision = posted_number(request, "revision")
         with writing(project):
             actions.adjudicate(project, member.user, passage, labels, revision)
             return _move_on(request, member, saved=passage)
@@ -64,7 +65,10 @@ def comparison(request: HttpRequest, member: Member, passage_id: int) -> HttpRes
     if request.method == "POST":
         actions.send_to_adjudication(project, member.user, passage)
         return redirect("dispute", project.slug, passage.pk)
-    given = opinions(project, passage)
+    is_mine = disputes_for(project, member.user).filter(pk=passage.pk).exists()
+    # A party who saw the other side could end the dispute by copying it.
+    hidden = passage.state == Passage.State.DISPUTED and not is_mine
+    given = [] if hidden else opinions(project, passage)
     common = shared([opinion.labels for opinion in given])
     views = []
     for opinion in given:
@@ -78,7 +82,7 @@ def comparison(request: HttpRequest, member: Member, passage_id: int) -> HttpRes
         "adjudication/comparison",
         passage=passage,
         views=views,
-        is_mine=disputes_for(project, member.user).filter(pk=passage.pk).exists(),
+        is_mine=is_mine,
     )
 
 
@@ -120,7 +124,7 @@ def _editor(member: Member, passage: Passage | None) -> dict[str, Any]:
         passage,
         shared([opinion.labels for opinion in given]),
         revision=passage.revision,
-        draft=f"dispute:{member.user.pk}:{passage.pk}:{passage.digest}",
+        drafts=draft_shelf(member, "dispute"),
         differences=_differences(project, given),
     )
     return {
@@ -128,6 +132,7 @@ def _editor(member: Member, passage: Passage | None) -> dict[str, Any]:
         "state": state,
         "around": neighbours(passage),
         "waiting": waiting,
+        "unlabelled": not given,
         "flags": passage.flags.select_related("author").order_by("id"),
     }
 

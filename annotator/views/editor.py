@@ -6,7 +6,7 @@ import msgspec
 from django.http import HttpRequest
 from django.utils.translation import get_language
 
-from annotator.models import Passage, Project
+from annotator.models import Member, Passage, Project
 from extraction.types import Labels
 from ontology.catalogue import Catalogue
 from ontology.labels import pack, parse
@@ -21,6 +21,11 @@ def passage_state(project: Project, passage: Passage, labels: Labels, **more: ob
         "ontology": _ontology(catalogue, get_language()),
     }
     return msgspec.json.encode(state | more).decode()
+
+
+def draft_shelf(member: Member, kind: str) -> str:
+    """Keeps apart the drafts of people who share a browser, and of sites that share an address."""
+    return f"{kind}:{member.user.pk}:{member.project.created_at.timestamp()}"
 
 
 def posted_labels(request: HttpRequest, project: Project) -> Labels:

@@ -13,7 +13,7 @@ from annotator.models import Annotation, Member, Passage, Role
 from annotator.queries.corpus import neighbours
 from annotator.queries.labelling import access_annotation, own_work
 from annotator.views.base import page, page_of, posted_number, project_view
-from annotator.views.editor import passage_state, posted_labels
+from annotator.views.editor import draft_shelf, passage_state, posted_labels
 from extraction.types import Labels
 from ontology.labels import pack, unpack
 
@@ -103,7 +103,7 @@ def _editor(member: Member, own: Annotation | None) -> dict[str, Any]:
         passage,
         unpack(own.labels, catalogue),
         revision=own.revision,
-        draft=f"annotation:{own.pk}:{passage.digest}",
+        drafts=draft_shelf(member, "annotation"),
         known=pack(Labels.of((), known), catalogue),
         proposed=pack(Labels.of(proposed), catalogue),
     )

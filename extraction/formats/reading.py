@@ -1,6 +1,8 @@
 """From a file's bytes to records. A file that cannot be read raises before any record is used."""
 
 import io
+import json
+import re
 from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any, BinaryIO, Literal
@@ -20,6 +22,8 @@ TEXT_SUFFIXES = (".txt", ".text", ".md", "")
 JSON_SUFFIXES = (".jsonl", ".json", ".ndjson")
 
 _ENCODINGS = {"zh": ["utf_8", "utf_16", "gb18030"], "en": ["utf_8", "utf_16", "cp1252"]}
+_JSON_START = re.compile(r'[\s\[]*\{\s*"')
+_NEXT_VALUE = re.compile(r"[^\s,\[\]]")
 # Other tools keep labels under these keys. Reading such a line as bare text would lose them.
 _FOREIGN_LABELS = {"h", "label", "labels", "annotations", "spans", "triples", "triple_list"}
 
@@ -40,12 +44,12 @@ def read(
             gettext_noop("%(suffix)s files cannot be read. Save it as plain text or JSON Lines."),
             suffix=suffix,
         )
-    lines = decode(file, language).split("\n")
-    looks_like_json = suffix in JSON_SUFFIXES or "".join(lines[:9]).lstrip().startswith('{"')
+    content = decode(file, language)
+    looks_like_json = suffix in JSON_SUFFIXES or _JSON_START.match(content)
     if file_format == "text" or not (file_format or looks_like_json):
-        records = list(plain_text.read(lines))
+        records = list(plain_text.read(content.split("\n")))
     else:
-        records = list(_read_json_lines(lines, text_only, annotator))
+        records = list(_read_json(content, text_only, annotator))
     if not records:
         raise UnreadableFileError(0, gettext_noop("The file holds no text."))
     return records
@@ -71,34 +75,44 @@ def decode(file: BinaryIO, language: Language) -> str:
     return io.StringIO(str(best), newline=None).read()
 
 
-def _read_json_lines(lines: list[str], text_only: bool, annotator: str) -> Iterator[Record]:
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        try:
-            raw = msgspec.json.decode(line.strip(), type=dict[str, Any])
-            fields = {key.strip().lower(): value for key, value in raw.items()}
-            record = _bare_record(fields, number, annotator)
-            if not text_only:
+def _read_json(content: str, text_only: bool, annotator: str) -> Iterator[Record]:
+    for line, raw in _json_objects(content):
+        fields = {key.strip().lower(): value for key, value in raw.items()}
+        record = _bare_record(fields, line, annotator)
+        if not text_only:
+            try:
                 _read_labels(record, fields)
-        except msgspec.ValidationError as error:
-            template = gettext_noop("This is not a record: %(detail)s.")
-            raise UnreadableFileError(number, template, detail=str(error)) from error
-        except (msgspec.DecodeError, RecursionError) as error:
-            template = gettext_noop("Each line must be one whole JSON object (%(detail)s).")
-            raise UnreadableFileError(number, template, detail=str(error)) from error
+            except msgspec.ValidationError as error:
+                template = gettext_noop("This is not a record: %(detail)s.")
+                raise UnreadableFileError(line, template, detail=str(error)) from error
         record.annotator = annotator or record.annotator
         yield record
+
+
+def _json_objects(content: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each with the line on which it starts, whether one a line, indented or in an array."""
+    decoder = json.JSONDecoder()
+    line, start, end = 1, 0, 0
+    while found := _NEXT_VALUE.search(content, end):
+        line += content.count("\n", start, found.start())
+        start = found.start()
+        try:
+            value, end = decoder.raw_decode(content, start)
+            # Encoding refuses half a surrogate pair, which no database could store.
+            encoded = msgspec.json.encode(msgspec.convert(value, dict[str, Any]))
+        except (ValueError, RecursionError) as error:
+            template = gettext_noop("Each record must be one whole JSON object (%(detail)s).")
+            raise UnreadableFileError(line, template, detail=str(error)) from error
+        if b"\\u0000" in encoded.replace(b"\\\\", b""):
+            raise UnreadableFileError(line, gettext_noop("The text holds a NUL character."))
+        yield line, value
 
 
 def _bare_record(fields: dict[str, Any], line: int, annotator: str) -> Record:
     text, record_id = fields.get("text"), fields.get("id")
     if not isinstance(text, str):
         raise UnreadableFileError(line, gettext_noop("The record has no “text”."))
-    record = Record(text, line, "" if record_id is None else str(record_id), annotator=annotator)
-    if "\0" in text or "\0" in record.id:
-        raise UnreadableFileError(line, gettext_noop("The text holds a NUL character."))
-    return record
+    return Record(text, line, "" if record_id is None else str(record_id), annotator=annotator)
 
 
 def _read_labels(record: Record, fields: dict[str, Any]) -> None:

@@ -24,10 +24,10 @@ def passages(text: str, language: Language, keep_whole: Iterable[Span] = ()) -> 
     if len(text) <= target * 5 // 4:
         return [(0, len(text))]
     ends = _outside(_possible_cuts(text, target * _STRETCH), keep_whole)
-    cuts = [0]
+    cuts, last_mark = [0], len(text.rstrip())
     for end, following in zip(ends, [*ends[1:], len(text)], strict=False):
         nearer_with_following = following - cuts[-1] - target < target - (end - cuts[-1])
-        leaves_a_scrap = len(text) - end < target // 4
+        leaves_a_scrap = last_mark - end < target // 4
         if not nearer_with_following and not leaves_a_scrap and not text[cuts[-1] : end].isspace():
             cuts.append(end)
     return list(zip(cuts, [*cuts[1:], len(text)], strict=True))

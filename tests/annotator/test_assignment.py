@@ -30,7 +30,7 @@ def test_asking_again_gives_the_same_claim(project, first):
     assert first.claim() == first.claim()
 
 
-def test_begun_passages_go_out_first(project, first, second):
+def test_begun_passages_go_out_first(project, first, second, third):
     load(project, "甲。", "乙。", "丙。")
     first.send("skip", first.claim().pk, comment="不懂")
     begun = first.label().passage
@@ -136,3 +136,17 @@ def test_twenty_clients_at_once_never_exceed_two_a_passage(project):
     turns = list(project.annotations.values_list("passage", "annotator"))
     assert set(Counter(passage for passage, _ in set(turns)).values()) == {2}
     assert project.passages.filter(state="settled").count() == 35
+
+
+def test_a_passage_that_too_few_are_left_for_goes_to_the_reviewers(project, first, second):
+    load(project, LEAK)
+    first.label(PUMP)
+    second.send("skip", second.claim().pk, comment="不懂")
+    assert project.passages.get().state == "disputed"
+
+
+def test_the_number_of_annotators_cannot_outgrow_a_documents_team(project, manager, first, second):
+    load(project, LEAK)
+    manager.press("document", project.documents.get().pk, people=[first.user.pk, second.user.pk])
+    assert "given to fewer people" in manager.press("settings", name="faults", annotators=3).text
+    assert project.passages.get().free_seats == 2

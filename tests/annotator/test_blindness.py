@@ -55,3 +55,20 @@ def test_a_passage_whose_annotations_were_shown_is_never_given_out_again(
     assert manager.open("comparison", project.passages.get().pk).status_code == 200
     manager.press("settings", name="faults", annotators=4)
     assert manager.claim() is third.claim() is None
+
+
+def test_a_claim_does_not_outlast_the_showing_of_anothers_work(project, first, reviewer):
+    load(project, LEAK)
+    held = reviewer.claim()
+    first.send("flag", first.label(PUMP).pk, comment="没有把握")
+    reviewer.press("resolve_flag", project.flags.get().pk, adjudicate="")
+    assert reviewer.claim() is None
+    assert "not counted" in reviewer.submit(held, PUMP).text
+    assert project.passages.get().state == "disputed"
+
+
+def test_a_party_to_a_dispute_is_not_shown_the_other_side(project, first, reviewer, manager):
+    load(project, LEAK)
+    first.label(PUMP)
+    reviewer.label(BEARING)
+    assert reviewer.open("dispute", project.passages.get().pk).context["views"] == []

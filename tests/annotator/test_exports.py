@@ -3,6 +3,7 @@ import io
 import json
 
 from annotator.actions.imports.files import ImportOptions, import_file
+from annotator.queries.agreement import agreement
 from annotator.queries.status import status
 from annotator.queries.training import snapshot
 from tests.cast import facts, load, make_project
@@ -52,11 +53,13 @@ def test_a_round_trip_keeps_the_projects_state(project, manager, first, second):
     load(project, *reports()[:20], *(f"第{n}号报告。" for n in range(20)), split=None)
     load(project, record(LEAK, PUMP, annotator="first"), record(LEAK, BEARING, annotator="second"))
     load(project, {"text": "水泵漏水", "rejected": [spo(LEAK, PUMP)]})
+    load(project, *(record("水泵漏水了", PUMP, annotator=name) for name in ("first", "second")))
     copy = make_project("copy")
     exported = download(manager, "jsonl")
     for target in (copy, project):
         report = import_file(target, None, io.BytesIO(exported), "export.jsonl", ImportOptions())
         assert report.skipped == []
     assert (status(copy), facts(copy)) == (status(project), facts(project))
+    assert agreement(copy).by_pair() == agreement(project).by_pair()
     assert snapshot(copy, "bag") == snapshot(project, "bag")
     assert (status(copy).disputed, status(copy).rejected) == (1, 1)

@@ -1,7 +1,10 @@
+import io
+
 import pytest
 from django.contrib.auth.models import User
 
 from annotator.actions.base import RefusedError
+from annotator.actions.imports.files import ImportOptions, import_file
 from annotator.queries.status import status
 from annotator.queries.training import snapshot
 from extraction.types import Triple
@@ -180,3 +183,46 @@ def test_mentions_outside_triples_are_kept(project):
     entities = [{"name": "轴承", "type": PART, "pos": [5, 7]}]
     load(project, record(LEAK, PUMP, entities=entities))
     assert BEARING.head in project.passages.get().answer_labels(project).mentions
+
+
+def test_a_text_that_was_cut_differently_does_not_leak_into_training(project):
+    secret, boilerplate = (
+        "经过三次反复拆解检查之后终于发现阀门卡滞了。",
+        "以上内容仅供内部参考，未经许可不得对外传播。",
+    )
+    load(project, "前文。" + secret, "报告。" + boilerplate, split="test")
+    load(project, record(secret, fault(secret, "阀门", "卡滞")))
+    load(project, *(record(f"{LEAK}{n}。{boilerplate}", PUMP) for n in range(5)))
+    assert [example.labels.triples for example in snapshot(project, "joint").labelled] == [
+        {PUMP}
+    ] * 5
+
+
+def test_a_reserved_passage_never_moves_to_training(project):
+    load(project, LEAK)
+    assert load(project, LEAK, split="test").moved == 1
+    [(_, reason)] = load(project, record(LEAK, PUMP), split="train").skipped
+    assert "stays so" in reason
+    assert project.passages.get(split="test").complete
+
+
+def test_partial_labels_do_not_settle_a_dispute(project, first, second):
+    load(project, record(LEAK, PUMP, annotator="first"), record(LEAK, annotator="second"))
+    assert len(load(project, record(LEAK, BEARING, complete=False)).skipped) == 1
+    assert project.passages.get().state == "disputed"
+
+
+def test_entities_alone_leave_a_passage_to_be_labelled(project):
+    report = load(project, {"text": LEAK, "entities": [{"type": PART, "pos": [0, 2]}]})
+    assert (project.passages.get().state, len(report.skipped)) == ("open", 1)
+
+
+def test_an_edited_text_file_brings_only_what_changed(project):
+    lines = [f"第{n}条 {'甲' * 190}。\n" for n in range(450)]
+    for version in (lines, lines, [*lines[:9], "改" * 190 + "。\n", *lines[10:]]):
+        import_file(
+            project, None, io.BytesIO("".join(version).encode()), "law.txt", ImportOptions()
+        )
+    assert project.passages.count() == 451
+    assert project.passages.latest("id").line == 10
+    assert project.passages.get(text=lines[420]).line == 421

@@ -41,11 +41,11 @@ def silent_for_a_minute(job, **fields):
 def test_a_malformed_upload_names_file_line_and_cause_and_stores_nothing(project, manager):
     job = upload(manager, json_lines(record(LEAK, PUMP)) + b'{"text": "broken\n')
     assert (
-        "报告.jsonl, line 2: Each line must be one whole JSON object"
+        "报告.jsonl, line 2: Each record must be one whole JSON object"
         in manager.open("documents").text
     )
     in_chinese = manager.get(manager.url("documents"), headers={"Accept-Language": "zh-CN"})
-    assert "报告.jsonl 第 2 行: 每一行必须是" in in_chinese.text
+    assert "报告.jsonl 第 2 行: 每条记录必须是" in in_chinese.text
     assert (project.passages.count(), project.documents.count()) == (0, 0)
     assert not job.upload.storage.exists(job.upload.name)
 

@@ -1,10 +1,12 @@
+import json
+
 import pytest
 
 from annotator.actions.review import replace_proposals
 from annotator.queries.status import status
 from annotator.queries.training import snapshot
 from extraction.types import Prediction
-from tests.cast import facts, load, version
+from tests.cast import editor_state, facts, load, version
 from tests.texts import BEARING, FAULT, LEAK, PUMP, fault, record, spo
 
 WRONG = fault(LEAK, "水泵", "磨损")
@@ -67,7 +69,9 @@ def test_model_output_obeys_the_ontology(project, passage):
     assert propose(project, version(project, "bag"), passage, PUMP.reversed()) == 0
 
 
-def test_a_claim_hides_proposals_and_a_skip_shows_them_again(project, passage, first, reviewer):
+def test_a_claim_hides_proposals_and_a_skip_shows_them_again(
+    project, passage, first, second, reviewer
+):
     annotation = first.claim()
     assert status(project).proposals_pending == 0
     assert reviewer.judge(passage, PUMP, "accept").status_code == 409
@@ -102,3 +106,20 @@ def test_a_fact_leaves_only_with_its_last_evidence(project, passage, reviewer):
     assert project.facts.get().evidence.count() == 2
     reviewer.send("withdraw", verdict.pk)
     assert project.facts.get().evidence.count() == 1
+
+
+def test_importing_ones_own_export_leaves_a_review_under_way(project, passage, manager):
+    manager.judge(passage, PUMP, "accept")
+    before = status(project)
+    load(project, *map(json.loads, manager.open("export", "jsonl").getvalue().splitlines()))
+    assert status(project) == before
+
+
+def test_an_accepted_triple_can_be_taken_back_later_by_adjudication(project, passage, reviewer):
+    reviewer.judge(passage, WRONG, "accept")
+    state = editor_state(reviewer.press("comparison", passage.pk))
+    assert state["labels"] == json.loads(reviewer.packed([WRONG]))
+    reviewer.settle(passage, PUMP)
+    assert facts(project) == [("水泵", FAULT, "漏水")]
+    assert snapshot(project, "joint").labelled[0].labels.triples == {PUMP}
+    assert (status(project).settled_triples, status(project).proposals_pending) == (1, 0)

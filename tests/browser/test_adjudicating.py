@@ -27,11 +27,16 @@ def test_each_difference_is_named_and_settled_with_one_key(project, reviewer, vi
     dispute(project)
     editor = visit(reviewer, "adjudicate")
     named = editor.page.locator("[data-part=differences] .badge").all_inner_texts()
-    assert named == ["? Boundary", "? Missed", "? Type + Relation", "? Direction"]
+    assert named == ["? Boundary", "? Type + Relation", "? Direction", "? Missed"]
     assert editor.triples == ["轴承 part fault → 磨损"]
-    editor.press("2", "1", "2", "1")
+    editor.press("2", "2", "1")
+    # The missed triple has the boundary that was just ruled out, so it is offered both ways.
+    assert editor.page.locator(".option .name:first-child").all_inner_texts()[::2] == [
+        "水泵",
+        "冷却水泵",
+    ]
+    editor.press("2")
     editor.save()
-    # The missed triple came with the boundary that was ruled out, and follows the ruling.
     expected = {*pump("冷却水泵", "漏水", "过热", "松动"), AS_MEASURE, INSIDE, AGREED}
     assert (editor.actions, answer(project).triples) == (5, expected)
     assert mention(TEXT, "水泵", PART) not in answer(project).mentions
@@ -48,3 +53,15 @@ def test_decisions_survive_a_reload_and_the_reviewer_may_write_their_own(project
     editor.press("1")
     editor.save()
     assert answer(project).triples == {AGREED, fault(TEXT, "泵", "漏水")}
+
+
+def test_a_passage_that_nobody_labelled_is_not_called_empty_by_a_stray_enter(
+    project, first, reviewer, visit
+):
+    load(project, TEXT)
+    first.send("skip", first.claim().pk, comment="乱码")
+    editor = visit(reviewer, "adjudicate")
+    editor.press("Enter")
+    assert "press 0" in editor.notice
+    editor.save("=")
+    assert not project.passages.get(state="settled").complete

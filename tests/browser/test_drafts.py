@@ -1,7 +1,9 @@
 import pytest
 from django.contrib.sessions.models import Session
+from django.utils import timezone
 from playwright.sync_api import expect
 
+from annotator.actions.seats import CLAIM_LASTS
 from tests.browser.annotating import Annotating, saved
 from tests.cast import PASSWORD, load
 from tests.texts import BEARING, LEAK, PUMP
@@ -92,3 +94,15 @@ def test_back_opens_the_passage_just_saved_for_correction(project, editor):
     editor.press("PageDown", "Delete")
     editor.save("0")
     assert (saved(project).triples, editor.text) == (set(), "阀门卡滞。")
+
+
+def test_a_draft_whose_claim_has_gone_is_pointed_to(project, editor, second, third):
+    load(project, "阀门卡滞。")
+    project.annotations.update(claimed_at=timezone.now() - 2 * CLAIM_LASTS)
+    second.label()
+    third.label()
+    editor.page.goto(second.url("label"))
+    with editor.page.expect_navigation():
+        editor.page.get_by_role("link", name="unsaved draft").click()
+    expect(editor.page.get_by_text("kept, but not counted")).to_be_visible()
+    assert editor.triples == ["水泵 part fault → 漏水"]

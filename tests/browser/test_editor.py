@@ -141,7 +141,9 @@ def test_boundary_type_relation_and_direction_can_change_and_be_undone(project, 
     assert editor.triples == ["承磨损 is part of → 水泵"]
     editor.press("PageDown", "2")
     assert editor.triples == ["承磨损 performance fault → 水泵"]
-    editor.press("Delete")
+    editor.drag("漏")
+    editor.press("Control+z")  # takes back the drag, and no more
+    editor.press("PageDown", "Delete")
     assert editor.triples == []
     editor.press(*["Control+z"] * 5)
     assert editor.triples == ["轴承 is part of → 水泵"]

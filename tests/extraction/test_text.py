@@ -44,7 +44,7 @@ def test_an_endless_sentence_is_cut_at_its_pauses():
     st.lists(st.tuples(st.integers(0, 1500), st.integers(1, 120)), max_size=5),
 )
 def test_passages_tile_the_text_and_spare_what_must_stay_whole(parts, spans):
-    text = "".join(parts) + "末"
+    text = "末".join(("".join(parts[::2]), "".join(parts[1::2])))
     keep_whole = [(start, start + length) for start, length in spans]
     cut = passages(text, "zh", keep_whole)
     assert "".join(pieces(text, cut)) == text

@@ -7,8 +7,11 @@ from annotator.actions.imports.report import ImportReport
 from annotator.actions.labelling import store
 from annotator.actions.review import record_verdict, replace_proposals
 from annotator.actions.seats import recount_seats
-from annotator.actions.settling import settle
-from annotator.models import Annotation, Passage, Project
+from annotator.actions.settling import reconcile, settle
+from annotator.models import Annotation, Passage, Project, Split
+from annotator.queries.adjudication import standing_labels
+from annotator.queries.labelling import submitted
+from extraction.formats.problems import Problem
 from extraction.formats.record import Record
 from extraction.types import Labels
 from ontology.labels import pack, unpack
@@ -23,7 +26,7 @@ def attach(
     report: ImportReport,
 ) -> None:
     if part.split and part.split != passage.split:
-        _move_to_split(passage, part)
+        report.moved += _move_to_split(passage, part)
     if part.labels is not None and annotator:
         report.triples += _add_annotation(project, user, passage, part, annotator)
     elif part.labels is not None:
@@ -38,25 +41,35 @@ def attach(
             part.skip(gettext_noop("A labelled or reserved passage takes no scored triples."))
 
 
-def _move_to_split(passage: Passage, part: Record) -> None:
+def _move_to_split(passage: Passage, part: Record) -> bool:
+    if part.split == Split.TRAIN:
+        # Not `skip`: the labels still come in whole.
+        kept = gettext_noop("This passage is reserved for scoring, and stays so.")
+        part.problems.append(Problem(part.line, kept))
+        return False
     passage.split = part.split or passage.split
     passage.save(update_fields=["split"])
-    if passage.is_for_evaluation:
-        passage.proposals.filter(verdict=None).delete()
+    passage.proposals.filter(verdict=None).delete()
+    return True
 
 
 def _add_answer(project: Project, user: User | None, passage: Passage, part: Record) -> int:
-    before = passage.answer_labels(project)
+    before, rejected = standing_labels(project, passage)
     labels = _added_to(before, passage.complete, part)
     if labels is None:
         return 0
-    rejected = {v.triple(project.catalogue).place for v in passage.verdicts.filter(accepted=False)}
-    if any(triple.place in rejected for triple in labels.triples - before.triples):
+    complete = part.complete and labels == part.labels
+    if {t.place for t in rejected} & {t.place for t in labels.triples}:
         part.skip(gettext_noop("A reviewer has rejected one of this passage's triples."))
-        return 0
-    answer, complete = pack(labels, project.catalogue), part.complete and labels == part.labels
-    settle(project, passage, answer, Passage.Origin.IMPORT, user, complete=complete)
-    return len(labels.triples - before.triples)
+    elif not complete and passage.state != Passage.State.SETTLED and submitted(passage).exists():
+        part.skip(
+            gettext_noop("People have labelled this passage. Partial labels cannot settle it.")
+        )
+    else:
+        answer = pack(labels, project.catalogue)
+        settle(project, passage, answer, Passage.Origin.IMPORT, user, complete=complete)
+        return len(labels.triples - before.triples)
+    return 0
 
 
 def _add_annotation(
@@ -75,6 +88,8 @@ def _add_annotation(
         annotation.first_labels = annotation.claimed_at = None  # more of one first submission
     complete = part.complete and labels == part.labels
     store(project, user, annotation, pack(labels, catalogue), complete=complete)
+    if passage.answer_origin in ("", Passage.Origin.AGREEMENT):  # else it is only history
+        reconcile(project, passage, changed=annotation)
     recount_seats(project, Passage.objects.filter(pk=passage.pk))
     return len(labels.triples - before.triples)
 

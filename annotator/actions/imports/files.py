@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from annotator.actions.base import RefusedError, log, writing
+from annotator.actions.imports.cutting import batches
 from annotator.actions.imports.report import ImportReport
 from annotator.actions.imports.storing import Storing
 from annotator.actions.jobs.queueing import enqueue
@@ -20,8 +21,6 @@ from extraction.formats.problems import Problem, UnreadableFileError
 from extraction.formats.record import Record, SplitName
 from extraction.types import Progress, no_progress
 from ontology import building, matching
-
-_RECORDS_A_TRANSACTION = 400  # short enough that nobody's save waits for long
 
 
 @dataclass(frozen=True)
@@ -84,11 +83,12 @@ def import_file(
 
     usable = [record for record in records if record.text.strip()]
     storing = Storing(project, user, name, usable, annotators)
-    for start in range(0, len(usable), _RECORDS_A_TRANSACTION):
-        progress("storing", start / len(usable))
-        with writing(project):
-            storing.store(usable[start : start + _RECORDS_A_TRANSACTION])
     report = storing.report
+    cut = batches(project, usable, report)
+    for number, batch in enumerate(cut):
+        progress("storing", number / len(cut))
+        with writing(project):
+            storing.store(batch)
     report.skipped = [(p.line, _worded(p)) for record in records for p in record.problems]
     log(project, user, "import", file=name, passages=report.passages, skipped=len(report.skipped))
     return report

@@ -9,6 +9,7 @@ class ImportReport:
     known_texts: int = 0
     triples: int = 0
     proposals: int = 0
+    moved: int = 0
     skipped: list[tuple[int, str]] = field(default_factory=list)  # line, reason
 
     def summary(self) -> str:
@@ -17,6 +18,7 @@ class ImportReport:
             (self.known_texts, _("Texts already here: %s.")),
             (self.triples, _("Triples: %s.")),
             (self.proposals, _("Proposals: %s.")),
+            (self.moved, _("Moved to validation or test: %s. Retrain before trusting scores.")),
             (len(self.skipped), _("Items left out: %s.")),
         ):
             if count:

@@ -47,9 +47,14 @@ def slices(record: Record, texts: list[str]) -> list[Record]:
             del mentions[index], triples[index]
 
     parts = []
+    lost_items = bool(record.problems)
     for index, text in enumerate(texts):
-        # A passage whose triples were all left out had better be labelled afresh.
-        labelled = record.complete or triples[index] or (mentions[index] and not record.problems)
+        # Mentions alone would take the passage out of labelling and teach the models nothing.
+        labelled = record.complete or triples[index] or (mentions[index] and rejected[index])
+        if mentions[index] and not labelled and not lost_items:
+            record.skip(
+                gettext_noop("Entities without triples: the passage is left to be labelled.")
+            )
         parts.append(
             Record(
                 text,

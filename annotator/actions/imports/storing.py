@@ -1,28 +1,26 @@
 """Records become passages, or find the passages that already hold their text."""
 
-from collections import defaultdict
 from functools import cached_property
 
 from django.contrib.auth.models import User
 
 from annotator.actions.graph import Support, add_evidence
 from annotator.actions.imports.attaching import attach
+from annotator.actions.imports.cutting import Source
 from annotator.actions.imports.report import ImportReport
 from annotator.actions.imports.slicing import slices
 from annotator.actions.imports.splits import Splitter
 from annotator.models import Document, Passage, Project, Split
 from annotator.models.corpus import digest_of
 from extraction.formats.record import Record
-from extraction.text.passages import passages
 from extraction.text.sentences import Span
 from ontology.labels import pack
 
-WIDEST_TRIPLE = 2000  # characters; a passage is not stretched further for one triple
 _PLACES_A_DOCUMENT = 2**32
 
 
 class Storing:
-    """One file's import. `store` runs inside `writing`, once for each run of its records."""
+    """One file's import. `store` runs inside `writing`, once for each batch."""
 
     def __init__(
         self,
@@ -36,21 +34,17 @@ class Storing:
         self._project, self._user, self._name = project, user, name
         self._records, self._annotators = records, annotators
         self._splitter = Splitter(project, records)
-        self._keep_whole: defaultdict[str, list[Span]] = defaultdict(list)
-        for record in records:
-            if spans := [s for s in record.marked_spans() if s[1] - s[0] <= WIDEST_TRIPLE]:
-                self._keep_whole[record.text] += spans
 
-    def store(self, records: list[Record]) -> None:
-        digests = [digest_of(record.text) for record in records]
+    def store(self, sources: list[Source]) -> None:
+        digests = [digest_of(source.record.text) for source in sources]
         known = self._known(digests)
         new: list[Passage] = []
         supports: list[Support] = []
         to_attach: list[tuple[Record, Passage, Record]] = []
-        for record, digest in zip(records, digests, strict=True):
+        for (record, spans), digest in zip(sources, digests, strict=True):
             is_new = digest not in known
             if is_new:
-                known[digest] = self._cut(record, digest)
+                known[digest] = self._cut(record, digest, spans)
                 new += known[digest]
             else:
                 self.report.known_texts += 1
@@ -78,11 +72,10 @@ class Storing:
             sources.setdefault(passage.digest, [loaded.get(passage.pk, passage)])
         return sources
 
-    def _cut(self, record: Record, source_digest: int) -> list[Passage]:
+    def _cut(self, record: Record, source_digest: int, spans: list[Span]) -> list[Passage]:
         cut = []
         line = record.line
-        keep_whole = self._keep_whole.get(record.text, ())
-        for start, end in passages(record.text, self._project.text_language, keep_whole):
+        for start, end in spans:
             text = record.text[start:end]
             digest = digest_of(text)
             split = self._splitter.split_of(record, source_digest, digest)

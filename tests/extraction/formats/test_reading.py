@@ -1,4 +1,5 @@
 import io
+import json
 from dataclasses import replace
 
 import pytest
@@ -76,6 +77,11 @@ def test_a_malformed_line_is_refused_with_its_number_and_cause(line, cause):
 def test_a_file_without_text_is_refused(content, name, cause):
     with pytest.raises(UnreadableFileError, match=cause):
         read(content, name)
+
+
+def test_an_indented_array_with_a_stray_nan_reads_with_its_own_line_numbers():
+    array = json.dumps([{"text": "甲", "weight": float("nan")}, record(LEAK, PUMP)], indent=1)
+    assert [(r.line, r.text) for r in read(array.encode(), "a.json")] == [(2, "甲"), (6, LEAK)]
 
 
 def test_a_file_past_the_limit_is_refused(monkeypatch):

@@ -1,15 +1,13 @@
 // A dispute's differences, decided one after the other.
 import { row } from "./choices.js";
 import { button, classes, html } from "./dom.js";
-import { adding, hasMention, overlap, replacingMention, unpack, uses } from "./labels.js";
-
-const NONE = -1;
+import { adding, hasMention, hasTriple, overlap, replacingMention, unpack, uses, withoutTriple } from "./labels.js";
 
 export class Differences {
   #wanted = 0;
 
-  constructor({ differences = [], labels }, passage, work, words) {
-    Object.assign(this, { passage, work, words, shared: unpack(labels) });
+  constructor({ differences = [] }, passage, work, words) {
+    Object.assign(this, { passage, work, words });
     this.all = differences.map(({ options, ...rest }) => ({
       ...rest, options: options.map((option) => ({ ...option, labels: unpack(option.labels) })),
     }));
@@ -21,22 +19,33 @@ export class Differences {
     return decisions[this.#wanted] === null ? this.#wanted : decisions.indexOf(null);
   }
 
-  #decide(choice) {
-    const { work, current } = this;
-    const decisions = work.decisions.with(current, choice);
-    let labels = adding(work.labels, this.all[current].options[choice]?.labels ?? {});
-    // A boundary or type that has been ruled out does not come back with another triple.
-    decisions.forEach((taken, index) => {
-      const { options } = this.all[index];
-      const winners = options[taken]?.labels ?? { mentions: [] };
-      for (const loser of options.flatMap((option) => option.labels.mentions)) {
-        const winner = winners.mentions.find((m) => overlap(m, loser) && !hasMention(this.shared, m));
-        const ruledOut = winner && !hasMention(winners, loser) && !hasMention(this.shared, loser);
-        if (ruledOut && work.ontology.mayBecome(labels, loser, winner)) labels = replacingMention(labels, loser, winner);
+  // Where an option marks a mention differently from what is accepted by now, it is also
+  // offered with the accepted one. Nothing is ever changed unasked.
+  get #options() {
+    const { ontology, labels: accepted } = this.work;
+    const given = this.all[this.current]?.options ?? [];
+    const adjusted = given.flatMap((option) => {
+      let { labels } = option;
+      for (const own of labels.triples.length ? labels.mentions : []) {
+        const rival = accepted.mentions.find((m) => overlap(m, own) && !hasMention(labels, m));
+        if (rival && !hasMention(accepted, own) && ontology.mayBecome(labels, own, rival)) {
+          labels = replacingMention(labels, own, rival);
+        }
       }
+      const known = [accepted, ...given.map((other) => other.labels)];
+      const isNew = known.every((other) => labels.triples.some((triple) => !hasTriple(other, triple)));
+      return isNew ? [{ labels, who: `${option.who}, ${this.words.adjusted}` }] : [];
     });
+    return [...given, ...adjusted];
+  }
+
+  #decide(taken) {
+    const { work, current } = this;
+    // A restored draft may already hold an option that is now turned down.
+    const offered = this.all[current].options.flatMap(({ labels }) => labels.triples);
+    const rest = offered.filter((triple) => hasTriple(work.labels, triple)).reduce(withoutTriple, work.labels);
     this.#wanted = 0;
-    work.commit(labels, decisions);
+    work.commit(adding(rest, taken), work.decisions.with(current, taken));
   }
 
   #spell({ mentions, triples }, withTypes) {
@@ -48,19 +57,20 @@ export class Differences {
 
   choices() {
     if (this.current < 0) return null;
-    const { kinds, options, without } = this.all[this.current];
-    const option = (key, choice, content, who) =>
-      button([content, who && html("small", { class: "who" }, who)], { key, class: "option", action: () => this.#decide(choice) });
+    const { kinds, without } = this.all[this.current];
+    const options = this.#options;
+    const option = (key, labels, content, who) =>
+      button([content, who && html("small", { class: "who" }, who)], { key, class: "option", action: () => this.#decide(labels) });
     const none = html("span", {}, options.length > 1 ? this.words.neither : this.words.leaveOut);
     return [row(html("span", { class: "badge warn" }, kinds), html("div", { class: "options" },
-      options.map(({ labels, who }, i) => option(String(i + 1), i, this.#spell(labels, true), who)),
-      option("0", NONE, none, without)))];
+      options.map(({ labels, who }, i) => option(String(i + 1), labels, this.#spell(labels, true), who)),
+      option("0", unpack(), none, without)))];
   }
 
   // The current difference's options, dashed, in the text.
   ghosts() {
     const { passage, work } = this;
-    const options = this.all[this.current]?.options ?? [];
+    const options = this.#options;
     const { mentions } = options.reduce((all, { labels }) => adding(all, labels), unpack());
     return {
       marks: mentions.filter((m) => !work.has(m)).map((m) => passage.mark(m, { ghost: true, selected: true })),
@@ -72,14 +82,15 @@ export class Differences {
   items() {
     return this.all.map(({ kinds, options }, index) => {
       const taken = this.work.decisions[index];
+      const struck = taken?.mentions.length === 0;
       const goTo = () => {
         this.#wanted = index;
-        Object.assign(this.work, { picks: [], open: null, selected: null });
+        this.work.letGo();
       };
-      const sign = taken === null ? "?" : taken === NONE ? "✗" : "✓";
-      const badge = html("span", { class: classes({ badge: true, warn: taken === null }) }, `${sign} ${kinds}`);
-      const content = [badge, this.#spell((options[taken] ?? options[0]).labels, false)];
-      const attributes = { action: goTo, disabled: taken !== null, class: classes({ struck: taken === NONE }) };
+      const sign = !taken ? "?" : struck ? "✗" : "✓";
+      const badge = html("span", { class: classes({ badge: true, warn: !taken }) }, `${sign} ${kinds}`);
+      const content = [badge, this.#spell(taken && !struck ? taken : options[0].labels, false)];
+      const attributes = { action: goTo, disabled: Boolean(taken), class: classes({ struck }) };
       return html("li", {}, button(content, { ...attributes, "aria-current": index === this.current && "true" }));
     });
   }

@@ -1,8 +1,15 @@
 // Unsaved work, kept in the browser until the server says that it has it.
 
 export class Draft {
-  constructor(name) {
-    this.key = `tripleloom:${name}`;
+  constructor(shelf, address) {
+    this.prefix = `tripleloom:${shelf}:`;
+    this.key = this.prefix + address;
+  }
+
+  // The address of another draft on the same shelf.
+  another() {
+    const isOther = (key) => key.startsWith(this.prefix) && key !== this.key;
+    return this.#try(() => Object.keys(localStorage).find(isOther)?.slice(this.prefix.length));
   }
 
   read() {

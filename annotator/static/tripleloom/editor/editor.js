@@ -20,7 +20,7 @@ customElements.define("span-editor", class extends HTMLElement {
     this.form = this.querySelector("form[data-saves]");
     this.revision = state.revision;
     this.saved = Labels.unpack(state.labels);
-    this.draft = new Draft(state.draft);
+    this.draft = new Draft(state.drafts, this.form.getAttribute("hx-post").split("?")[0]);
     this.passage = new Passage(this, state, () => this.render());
     const undecided = (state.differences ?? []).map(() => null);
     this.work = new Work(this.passage.ontology, this.saved, undecided, () => this.#keepDraft());
@@ -33,6 +33,7 @@ customElements.define("span-editor", class extends HTMLElement {
     });
     this.#listen();
     this.#restoreDraft();
+    this.#pointToOtherDraft();
     this.render();
     this.passage.box.focus({ preventScroll: true });
   }
@@ -123,20 +124,26 @@ customElements.define("span-editor", class extends HTMLElement {
 
   #keepDraft() {
     const { labels, decisions } = this.work;
-    if (this.#dirty) this.draft.write({ revision: this.revision, labels: Labels.pack(labels), decisions });
+    if (this.#dirty) this.draft.write({ revision: this.revision, labels, decisions });
     else this.draft.discard();
   }
 
   #restoreDraft() {
     const kept = this.draft.read();
     if (!kept) return;
-    const [labels, current] = [Labels.unpack(kept.labels), this.revision];
+    const current = this.revision;
     const outdated = kept.revision !== current;
     // With the draft's own revision, saving it over newer work has to be confirmed.
     this.revision = kept.revision;
-    this.work.commit(labels, outdated ? this.work.decisions : kept.decisions);
+    this.work.commit(kept.labels, outdated ? this.work.decisions : kept.decisions);
     if (this.#dirty) this.#notify(this.words.restored);
     else this.revision = current;
+  }
+
+  // Its claim may have expired, and then no queue leads back to it.
+  #pointToOtherDraft() {
+    const [link, address] = [this.#part("other-draft"), this.draft.another()];
+    if (link && address) Object.assign(link, { href: address, hidden: false });
   }
 
   discardDraft() {
@@ -156,7 +163,7 @@ customElements.define("span-editor", class extends HTMLElement {
     const needsSaying = this.#part("save-empty") && !work.labels.triples.length && !sayingNoTriples;
     if (work.unfinished) this.#notify(words.unfinished);
     else if (this.differences.current >= 0) {
-      Object.assign(work, { picks: [], selected: null });
+      work.letGo();
       this.#notify(words.undecided);
     } else if (needsSaying) this.#notify(words.empty);
     else this.form.requestSubmit();

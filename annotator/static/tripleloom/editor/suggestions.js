@@ -30,7 +30,7 @@ export class Suggestions {
   items() {
     const { passage, work } = this;
     const take = (triple) => () => {
-      work.open = null;
+      work.letGo();
       work.narrow([triple]);
     };
     const triples = this.triples.filter(({ triple }) => !hasTriple(work.labels, triple)).map(({ triple, key }) =>

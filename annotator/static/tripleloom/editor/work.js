@@ -11,12 +11,12 @@ export class Work {
   #past = [];
   #future = [];
 
-  // decisions: for each difference in a dispute, the option taken, -1 for none, or null.
+  // decisions: for each difference in a dispute, the labels that were taken, or null while undecided.
   constructor(ontology, labels, decisions, changed) {
     Object.assign(this, { ontology, labels, decisions, changed });
   }
 
-  get canUndo() { return this.#past.length > 0; }
+  get canUndo() { return this.unfinished || this.#past.length > 0; }
   get canRedo() { return this.#future.length > 0; }
   get unfinished() { return Boolean(this.open) || this.picks.some((pick) => !this.has(pick)); }
 
@@ -34,7 +34,12 @@ export class Work {
     this.#become({ labels, decisions });
   }
 
-  undo() { this.#travel(this.#past, this.#future); }
+  // After a wrong drag, that drag is what is to be undone.
+  undo() {
+    if (this.unfinished) this.cancel();
+    else this.#travel(this.#past, this.#future);
+  }
+
   redo() { this.#travel(this.#future, this.#past); }
 
   #travel(from, to) {
@@ -44,7 +49,8 @@ export class Work {
   }
 
   #become(state) {
-    Object.assign(this, state, { picks: [], open: null, selected: null });
+    Object.assign(this, state);
+    this.letGo();
     if (this.last && !Labels.hasTriple(this.labels, this.last)) this.last = null;
     this.changed();
   }
@@ -75,7 +81,12 @@ export class Work {
   }
 
   select(triple) {
-    Object.assign(this, { picks: [], open: null, selected: triple, last: triple });
+    this.letGo();
+    this.selected = this.last = triple;
+  }
+
+  letGo() {
+    Object.assign(this, { picks: [], open: null, selected: null });
   }
 
   isSelected(triple) {
