@@ -41,7 +41,7 @@ class Site:
     def add_member(self, slug: str, name: str, role: str) -> str:
         """Returns the path at which the new member chooses a password."""
         printed = self.run("add_member", slug, name, "--role", role)
-        return re.findall(r"/password/\S+", printed)[0]
+        return str(re.findall(r"/password/\S+", printed)[0])
 
     @contextmanager
     def serving(self, command: str = "serve") -> Iterator[Server]:

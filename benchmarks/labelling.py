@@ -43,7 +43,8 @@ _STOPWATCH = """
       .then(painted).then((now) => now - timeStamp);
   }, true);
 """
-_SCRIPT_BYTES = """performance.getEntriesByType("resource").filter(({ name }) => name.endsWith(".js"))
+_SCRIPT_BYTES = """performance.getEntriesByType("resource")
+  .filter(({ name }) => name.endsWith(".js"))
   .reduce((sum, file) => sum + file.decodedBodySize, 0)"""
 
 

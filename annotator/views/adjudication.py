@@ -124,7 +124,6 @@ def _editor(member: Member, passage: Passage | None) -> dict[str, Any]:
         passage,
         shared([opinion.labels for opinion in given]),
         revision=passage.revision,
-        drafts=draft_shelf(member, "dispute"),
         differences=_differences(project, given),
     )
     return {
@@ -132,6 +131,7 @@ def _editor(member: Member, passage: Passage | None) -> dict[str, Any]:
         "state": state,
         "around": neighbours(passage),
         "waiting": waiting,
+        "shelf": draft_shelf(member, "dispute"),
         "unlabelled": not given,
         "flags": passage.flags.select_related("author").order_by("id"),
     }

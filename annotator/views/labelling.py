@@ -24,7 +24,7 @@ def start(request: HttpRequest, member: Member) -> HttpResponse:
     if project.catalogue.types and (claimed := actions.claim(project, member.user)):
         # Its own address brings a reload back to this passage and its draft.
         return redirect("annotation", project.slug, claimed.pk)
-    return page(request, member, "labelling/label")
+    return page(request, member, "labelling/label", **_editor(member, None))
 
 
 @project_view(Role.ANNOTATOR, "GET", "POST")
@@ -94,8 +94,9 @@ def outcome(request: HttpRequest, member: Member, annotation_id: int) -> HttpRes
 
 
 def _editor(member: Member, own: Annotation | None) -> dict[str, Any]:
+    shelf = draft_shelf(member, "annotation")
     if own is None:
-        return {}
+        return {"shelf": shelf}
     project, passage, catalogue = member.project, own.passage, member.project.catalogue
     known, proposed = actions.offer_suggestions(project, own)
     state = passage_state(
@@ -103,11 +104,16 @@ def _editor(member: Member, own: Annotation | None) -> dict[str, Any]:
         passage,
         unpack(own.labels, catalogue),
         revision=own.revision,
-        drafts=draft_shelf(member, "annotation"),
         known=pack(Labels.of((), known), catalogue),
         proposed=pack(Labels.of(proposed), catalogue),
     )
-    return {"annotation": own, "passage": passage, "state": state, "around": neighbours(passage)}
+    return {
+        "annotation": own,
+        "passage": passage,
+        "state": state,
+        "around": neighbours(passage),
+        "shelf": shelf,
+    }
 
 
 def _move_on(
@@ -115,7 +121,7 @@ def _move_on(
 ) -> HttpResponse:
     slug = member.project.slug
     address = reverse("label", args=[slug])
-    if editor:
+    if "annotation" in editor:
         address = reverse("annotation", args=[slug, editor["annotation"].pk])
     return push_url(page(request, member, "labelling/label_work", **editor, **context), address)
 

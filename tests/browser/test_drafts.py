@@ -43,11 +43,10 @@ def test_a_dropped_connection_is_impossible_to_miss_and_loses_nothing(project, e
     assert saved(project).triples == {PUMP, BEARING}
 
 
-def test_a_server_error_is_not_taken_for_a_save(editor):
-    editor.page.route("**/label/*/", lambda route: route.fulfill(status=502, body="Bad gateway"))
+def test_a_server_error_is_not_taken_for_a_save(editor, monkeypatch):
+    monkeypatch.setattr("annotator.actions.labelling.store", None)
     editor.press("Enter")
     banner(editor).to_contain_text("Not saved")
-    editor.page.unroute_all()
     editor.page.reload()
     assert len(editor.triples) == 1
 

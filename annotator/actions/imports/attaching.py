@@ -8,7 +8,7 @@ from annotator.actions.labelling import store
 from annotator.actions.review import record_verdict, replace_proposals
 from annotator.actions.seats import recount_seats
 from annotator.actions.settling import reconcile, settle
-from annotator.models import Annotation, Passage, Project, Split
+from annotator.models import Annotation, Passage, Project
 from annotator.queries.adjudication import standing_labels
 from annotator.queries.labelling import submitted
 from extraction.formats.problems import Problem
@@ -42,7 +42,7 @@ def attach(
 
 
 def _move_to_split(passage: Passage, part: Record) -> bool:
-    if part.split == Split.TRAIN:
+    if part.split == "train":
         # Not `skip`: the labels still come in whole.
         kept = gettext_noop("This passage is reserved for scoring, and stays so.")
         part.problems.append(Problem(part.line, kept))

@@ -39,3 +39,11 @@ export class Draft {
     }
   }
 }
+
+// A draft's claim may have expired, and then no queue leads back to it. This link does.
+customElements.define("other-draft", class extends HTMLElement {
+  connectedCallback() {
+    const address = new Draft(this.dataset.shelf, this.dataset.here).another();
+    if (address) Object.assign(this.querySelector("a"), { href: address, hidden: false });
+  }
+});

@@ -20,7 +20,7 @@ customElements.define("span-editor", class extends HTMLElement {
     this.form = this.querySelector("form[data-saves]");
     this.revision = state.revision;
     this.saved = Labels.unpack(state.labels);
-    this.draft = new Draft(state.drafts, this.form.getAttribute("hx-post").split("?")[0]);
+    this.draft = new Draft(this.dataset.shelf, this.form.getAttribute("hx-post").split("?")[0]);
     this.passage = new Passage(this, state, () => this.render());
     const undecided = (state.differences ?? []).map(() => null);
     this.work = new Work(this.passage.ontology, this.saved, undecided, () => this.#keepDraft());
@@ -33,7 +33,6 @@ customElements.define("span-editor", class extends HTMLElement {
     });
     this.#listen();
     this.#restoreDraft();
-    this.#pointToOtherDraft();
     this.render();
     this.passage.box.focus({ preventScroll: true });
   }
@@ -138,12 +137,6 @@ customElements.define("span-editor", class extends HTMLElement {
     this.work.commit(kept.labels, outdated ? this.work.decisions : kept.decisions);
     if (this.#dirty) this.#notify(this.words.restored);
     else this.revision = current;
-  }
-
-  // Its claim may have expired, and then no queue leads back to it.
-  #pointToOtherDraft() {
-    const [link, address] = [this.#part("other-draft"), this.draft.another()];
-    if (link && address) Object.assign(link, { href: address, hidden: false });
   }
 
   discardDraft() {
