@@ -26,7 +26,7 @@ class JointSettings:
     token_dropout: float = 0.1  # the share of tokens hidden from the layers above the encoder
 
     epochs: int = 20
-    min_steps: int = 300  # a small data set gets more epochs
+    min_steps: int = 150  # a small data set gets more epochs
     batch_size: int = 8
     learning_rate: float = 2e-3
     encoder_learning_rate: float = 0.0  # 0: frozen, so each text is encoded only once
@@ -34,7 +34,7 @@ class JointSettings:
 
 PRESETS = {
     "fast": JointSettings(encoder_layers=8),
-    "accurate": JointSettings(epochs=8, learning_rate=1e-3, encoder_learning_rate=5e-5),
+    "accurate": JointSettings(epochs=12, encoder_learning_rate=5e-5),
     # Table 4 and section 4.1.2.
     "paper": JointSettings(
         encoder="microsoft/mdeberta-v3-base",

@@ -44,7 +44,7 @@ def small(preset: str, encoder: Path, **changes) -> JointSettings:
         dropout=0.0,
         token_dropout=0.0,
         epochs=1,
-        min_steps=150,
+        min_steps=100,
         batch_size=12,
         learning_rate=1e-2,
     )

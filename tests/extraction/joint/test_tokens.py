@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from extraction.joint.encoder import Encoder
@@ -19,7 +19,6 @@ def test_each_chinese_character_is_a_token_and_english_words_stay_whole(tokenize
     assert len(set(tokens.places[-5:])) == 5
 
 
-@settings(deadline=None)
 @given(text=st.text())
 def test_any_text_has_a_token_for_every_character_and_no_more(tokenizer, text):
     tokens = tokenize(tokenizer, text)
