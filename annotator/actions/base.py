@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -9,6 +10,8 @@ from django.db import connection, transaction
 
 from annotator.models import Change, Passage, Project
 from ontology.spec import OntologyError
+
+_locked: ContextVar[int | None] = ContextVar("locked_project", default=None)
 
 
 class RefusedError(Exception):
@@ -37,10 +40,17 @@ def refusing() -> Iterator[None]:
 @contextmanager
 def writing(project: Project) -> Iterator[None]:
     """One writer a project at a time: SQLite's own lock, or elsewhere the project's row."""
-    with refusing(), transaction.atomic():
-        if connection.features.has_select_for_update:
-            Project.objects.select_for_update(no_key=True).only("id").get(pk=project.pk)
+    if _locked.get() == project.pk:  # one action inside another is part of it
         yield
+        return
+    held = _locked.set(project.pk)
+    try:
+        with refusing(), transaction.atomic():
+            if connection.features.has_select_for_update:
+                Project.objects.select_for_update(no_key=True).only("id").get(pk=project.pk)
+            yield
+    finally:
+        _locked.reset(held)
 
 
 def log(

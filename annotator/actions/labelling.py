@@ -6,7 +6,8 @@ from annotator.actions.base import ConflictError, RefusedError, log, writing
 from annotator.actions.seats import live_claims, recount_seats, take_seat
 from annotator.actions.settling import reconcile
 from annotator.models import Annotation, Flag, Passage, Project
-from annotator.queries.labelling import next_passage
+from annotator.queries.labelling import access_annotation
+from annotator.queries.queue import next_turn
 from annotator.queries.suggestions import Suggestions, suggestions_for
 from extraction.types import Labels
 from ontology.labels import Packed, checked, pack
@@ -20,12 +21,14 @@ def claim(project: Project, user: User) -> Annotation | None:
         for held in live_claims(project):
             if held.annotator_id == user.pk:
                 return held
-        passage = next_passage(project, user)
-        if passage is None or not take_seat(passage, user):
+        turn = next_turn(project, user)
+        if turn is None or not take_seat(turn.passage_id, user):
             return None
-        annotation = passage.annotations.filter(annotator=user).first() or Annotation(
-            project=project, passage=passage, annotator=user
-        )
+        passage = Passage.objects.select_related("document").get(pk=turn.passage_id)
+        annotation = Annotation(project=project, annotator=user)
+        if turn.expired_id:
+            annotation = Annotation.objects.get(pk=turn.expired_id)
+        annotation.passage = passage
         annotation.state, annotation.claimed_at = Annotation.State.CLAIMED, timezone.now()
         annotation.save()
         log(project, user, "claim", passage)
@@ -42,10 +45,12 @@ def offer_suggestions(project: Project, annotation: Annotation) -> Suggestions:
     return suggestions
 
 
-def submit(project: Project, annotation: Annotation, labels: Labels, revision: int) -> Annotation:
+def submit(
+    project: Project, user: User, annotation_id: int, labels: Labels, revision: int
+) -> Annotation:
     """A first submission or a correction. `revision` is the one that the editor started from."""
     with writing(project):
-        current = Annotation.objects.select_related("passage", "annotator").get(pk=annotation.pk)
+        current = access_annotation(project, user, annotation_id)
         packed = pack(checked(labels, current.passage.text, project.catalogue), project.catalogue)
         if packed == current.labels and current.complete:
             return current  # also a retry whose first answer was lost on the way
@@ -53,9 +58,9 @@ def submit(project: Project, annotation: Annotation, labels: Labels, revision: i
             raise ConflictError(
                 _("You saved this passage differently in another tab or window."), current.revision
             )
-        seated = current.state in Annotation.SEATED or take_seat(current.passage, current.annotator)
+        seated = current.state in Annotation.SEATED or take_seat(current.passage_id, user)
         current.state = Annotation.State.SUBMITTED if seated else Annotation.State.LATE
-        store(project, current.annotator, current, packed, complete=True)
+        store(project, user, current, packed, complete=True)
         if seated:
             reconcile(project, current.passage, changed=current)
         return current

@@ -14,9 +14,9 @@ CLAIM_LASTS = timedelta(hours=1)
 HOLD_LASTS = timedelta(minutes=10)
 
 
-def take_seat(passage: Passage, user: User) -> bool:
+def take_seat(passage_id: int, user: User) -> bool:
     """The database refuses a count below zero, so no race can seat one person too many."""
-    free = Passage.objects.filter(pk=passage.pk, state=Passage.State.OPEN, free_seats__gt=0)
+    free = Passage.objects.filter(pk=passage_id, state=Passage.State.OPEN, free_seats__gt=0)
     return free.update(free_seats=F("free_seats") - 1, last_seated=user.pk) == 1
 
 

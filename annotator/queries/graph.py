@@ -10,7 +10,7 @@ from extraction.text.names import fold
 from extraction.text.sentences import quote
 
 
-def in_graph(project: Project) -> QuerySet[Entity]:
+def _in_graph(project: Project) -> QuerySet[Entity]:
     return project.entities.filter(
         Exists(Fact.objects.filter(head=OuterRef("pk")))
         | Exists(Fact.objects.filter(tail=OuterRef("pk")))
@@ -28,7 +28,7 @@ def facts(project: Project, search: str) -> QuerySet[Fact]:
 
 def nodes(project: Project) -> Iterator[Node]:
     types = project.catalogue.types.by_id
-    rows = in_graph(project).order_by("type", "id").values_list("uid", "name", "type")
+    rows = _in_graph(project).order_by("type", "id").values_list("uid", "name", "type")
     return (Node(uid, name, types[type_id].name) for uid, name, type_id in rows.iterator())
 
 

@@ -13,10 +13,11 @@ from annotator.models import Member, Project, Role
 def access_project(user: User, slug: str, role: Role) -> Member:
     """The user's membership. To an outsider, the project does not exist."""
     memberships = Member.objects.select_related("project__ontology")
-    member = memberships.filter(user=user, project__slug=slug).first()
-    if member is None:
+    try:
+        member = memberships.get(user=user.pk, project__slug=slug)
+    except Member.DoesNotExist:
         if not user.is_superuser:
-            raise Http404
+            raise Http404 from None
         project = get_object_or_404(Project.objects.select_related("ontology"), slug=slug)
         member = Member(project=project, role=Role.MANAGER)
     member.user = user

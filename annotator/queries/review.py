@@ -53,7 +53,7 @@ def candidates(project: Project, passage: Passage) -> list[Candidate]:
     """The passage's unjudged triples, best first."""
     by_place: dict[object, Candidate] = {}
     # Narrowed here: given the choice, SQLite would search by the empty verdict instead.
-    for proposal in passage.proposals.select_related("version").order_by("-score", "id"):
+    for proposal in sorted(passage.proposals.all(), key=lambda row: (-row.score, row.pk)):
         if proposal.verdict_id is None:
             triple = proposal.triple(project.catalogue)
             by_place.setdefault(triple.place, Candidate(triple, [])).proposals.append(proposal)

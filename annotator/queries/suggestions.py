@@ -2,17 +2,25 @@
 
 from typing import NamedTuple
 
-from django.db.models import Value
-from django.db.models.functions import StrIndex
+from django.db import connection
 
 from annotator.models import Passage, Project
 from annotator.models.graph import PREFIX_LENGTH
-from annotator.queries.graph import in_graph
 from annotator.queries.review import candidates
 from extraction.text.names import fold_with_origins, splits_a_word
 from extraction.types import Mention, Triple
 
 MOST_TRIPLES = 8
+
+# SQL for the same reason as in queue.py. The prefixes let the index find the few candidates.
+_KNOWN = """
+    SELECT entity.key, entity.type_id FROM annotator_entity entity
+    WHERE entity.project_id = %s AND entity.prefix IN ({prefixes})
+      AND {contains}(%s, entity.key) > 0
+      AND (EXISTS (SELECT 1 FROM annotator_fact WHERE head_id = entity.id)
+           OR EXISTS (SELECT 1 FROM annotator_fact WHERE tail_id = entity.id))
+    ORDER BY length(entity.key) DESC, entity.id
+"""
 
 
 class Suggestions(NamedTuple):
@@ -33,16 +41,17 @@ def known_mentions(project: Project, text: str) -> tuple[Mention, ...]:
     """The graph's names in the text. The longest wins, and single characters are too common."""
     folded, origins = fold_with_origins(text)
     prefixes = {folded[i : i + PREFIX_LENGTH] for i in range(len(folded) - PREFIX_LENGTH + 1)}
-    entities = (
-        in_graph(project)
-        .filter(prefix__in=prefixes)
-        .alias(position=StrIndex(Value(folded), "key"))
-        .filter(position__gt=0)
-    )
+    if not prefixes:
+        return ()
+    contains = "strpos" if connection.vendor == "postgresql" else "instr"
+    query = _KNOWN.format(prefixes=", ".join(["%s"] * len(prefixes)), contains=contains)
+    with connection.cursor() as cursor:
+        cursor.execute(query, [project.pk, *prefixes, folded])
+        entities = cursor.fetchall()
     types = project.catalogue.types.by_id
     found = []
     taken: set[int] = set()
-    for key, _, type_id in sorted(entities.values_list("key", "id", "type"), key=_longest_first):
+    for key, type_id in entities:
         at = folded.find(key)
         while at >= 0:
             start, end = origins[at], origins[at + len(key) - 1] + 1
@@ -52,7 +61,3 @@ def known_mentions(project: Project, text: str) -> tuple[Mention, ...]:
                 found.append(Mention(start, end, types[type_id].name))
             at = folded.find(key, at + 1)
     return tuple(sorted(found))
-
-
-def _longest_first(entity: tuple[str, int, int]) -> tuple[int, int]:
-    return (-len(entity[0]), entity[1])

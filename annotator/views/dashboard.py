@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 from annotator.models import Member, Role
 from annotator.models.jobs import Queue
 from annotator.queries.adjudication import disputes_for
-from annotator.queries.labelling import has_work, open_flags
+from annotator.queries.labelling import open_flags
+from annotator.queries.queue import has_work
 from annotator.queries.status import Status, status
 from annotator.queries.training import training_is_due
 from annotator.views.base import page_or_fragment, project_view

@@ -30,16 +30,16 @@ def start(request: HttpRequest, member: Member) -> HttpResponse:
 @project_view(Role.ANNOTATOR, "GET", "POST")
 def annotation(request: HttpRequest, member: Member, annotation_id: int) -> HttpResponse:
     project = member.project
-    own = access_annotation(project, member.user, annotation_id)
     if request.method == "GET":
+        own = access_annotation(project, member.user, annotation_id)
         return page(request, member, "labelling/label", **_editor(member, own))
     labels, revision = posted_labels(request, project), posted_number(request, "revision")
     if "from_list" in request.GET:
-        actions.submit(project, own, labels, revision)
+        actions.submit(project, member.user, annotation_id, labels, revision)
         messages.success(request, _("Saved."))
         return HttpResponseClientRedirect(reverse("work", args=[project.slug]))
     with writing(project):  # one commit, and so one wait for the disk
-        saved = actions.submit(project, own, labels, revision)
+        saved = actions.submit(project, member.user, annotation_id, labels, revision)
         following = _editor(member, actions.claim(project, member.user))
     return _move_on(request, member, following, saved=saved)
 

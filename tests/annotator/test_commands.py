@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 
 from annotator.actions.sample import create_sample
 from annotator.models import Job, Project
-from annotator.queries.labelling import has_work
+from annotator.queries.queue import has_work
 from annotator.queries.status import status
 from annotator.tasks import training as tasks
 from tests.cast import load

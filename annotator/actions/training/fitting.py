@@ -80,7 +80,9 @@ def _fit(
         joint = joint_settings.settings_for(preset, language, encoder, recipe.seed)
         return joint_training.train(data.labelled, data.validation, schema, joint, progress)
     except TooLittleDataError as error:
-        raise RefusedError(_("This model needs more labelled triples to learn from.")) from error
+        raise RefusedError(
+            _("This model needs more fully labelled passages to learn from.")
+        ) from error
     except EncoderUnavailableError as error:
         message = _(
             "The encoder {encoder} could not be downloaded or read. Set HF_ENDPOINT to a mirror, "
