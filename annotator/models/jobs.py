@@ -15,7 +15,7 @@ PRESUMED_DEAD_AFTER = timedelta(seconds=45)
 _STAGES: dict[Stage, object] = {
     "reading": _("Reading the file"),
     "storing": _("Storing passages"),
-    "encoder": _("Fetching the encoder"),
+    "encoder": _("Fetching and running the encoder"),
     "distant": _("Distant labelling"),
     "vectors": _("Learning word vectors"),
     "training": _("Learning"),

@@ -7,6 +7,8 @@ from tzlocal import get_localzone_name
 
 from annotator.site.home import home_folder, secret_key
 
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+
 HOME = home_folder()
 ENCODER = os.environ.get("TRIPLELOOM_ENCODER") or None
 SECRET_KEY = os.environ.get("TRIPLELOOM_SECRET_KEY") or secret_key(HOME)

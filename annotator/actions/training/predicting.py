@@ -9,7 +9,7 @@ from annotator.models import ModelKind, ModelVersion, Passage, Project
 from annotator.queries.corpus import trainable
 from extraction.types import Progress
 
-TOP_UP = 3000  # passages that the joint extractor reads at a time, unless asked for all
+TOP_UP = 2000  # passages that the joint extractor reads at a time, unless asked for all
 _PASSAGES_A_TRANSACTION = 200
 
 
