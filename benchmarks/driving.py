@@ -86,13 +86,15 @@ def choose_password(page: Page, link: str) -> None:
 
 def passage_text(page: Page) -> str:
     return str(
-        json.loads(page.locator("[data-state]").first.get_attribute("data-state") or "")["text"]
+        json.loads(page.locator("[data-state]:visible").first.get_attribute("data-state") or "")[
+            "text"
+        ]
     )
 
 
 def drag(page: Page, start: int, end: int) -> None:
     """From just inside the first character to just inside the last, by code point."""
-    first, last = (page.locator(f'[data-at="{at}"]') for at in (start, end - 1))
+    first, last = (page.locator(f'[data-at="{at}"]:visible') for at in (start, end - 1))
     first.evaluate("node => node.scrollIntoView({block: 'nearest'})")
     begins, ends = (
         cell.evaluate("n => n.getBoundingClientRect().toJSON()") for cell in (first, last)

@@ -31,16 +31,21 @@ START = "/p/bench/label/"
 
 # A moment counts as visible once the frame after it has been painted.
 _STOPWATCH = """
-  const painted = () => new Promise((done) => requestAnimationFrame(() => {
+  const painted = (ready) => new Promise((done) => requestAnimationFrame(function frame() {
+    if (!ready()) return requestAnimationFrame(frame);
     const channel = new MessageChannel();
     channel.port1.onmessage = () => done(performance.now());
     channel.port2.postMessage(0);
   }));
-  window.usable = customElements.whenDefined("span-editor").then(painted);
+  window.usable = customElements.whenDefined("span-editor")
+    .then(() => painted(() => document.querySelector(".lines > div")));
   addEventListener("keydown", ({ key, timeStamp }) => {
     if (key !== "Enter") return;
-    window.waited = new Promise((done) => addEventListener("htmx:afterSwap", done, { once: true }))
-      .then(painted).then((now) => now - timeStamp);
+    const onScreen = () => document.querySelector("span-editor:not(.waiting)");
+    const [before, since] = [onScreen(), (now) => now - timeStamp];
+    const drawn = () => onScreen() !== before && onScreen().querySelector(".lines > div");
+    const said = () => drawn() && onScreen().querySelector("[role=status] a");
+    window.waited = Promise.all([painted(drawn).then(since), painted(said).then(since)]);
   }, true);
 """
 _SCRIPT_BYTES = """performance.getEntriesByType("resource")
@@ -103,7 +108,8 @@ def _measure(page: Page, server: Server) -> None:
         page.keyboard.press("1")
         page.keyboard.press("Enter")
         waits.append(page.evaluate("waited"))
-    print(f"  Enter to the next passage visible  {_spread(waits)}")
+    print(f"  Enter to the next passage visible  {_spread([shown for shown, _ in waits])}")
+    print(f"  Enter to “saved” visible           {_spread([said for _, said in waits])}")
     print(f"  page usable                        {_spread(loads[1:])}, first visit {loads[0]:.0f}")
     print(f"  JavaScript, uncompressed           {script_bytes / 1000:.0f} kB")
     print(f"  server CPU for submit and next     {_server_cpu(page, server):.1f} ms")
@@ -121,15 +127,22 @@ def _server_cpu(page: Page, server: Server) -> float:
     state = json.loads(html.unescape(re.findall(r'data-state="([^"]*)"', page.content())[0]))
     head, relation, tail = state["ontology"]["pairs"][0]
     labels = {"mentions": [[2, 6, head], [6, 7, tail]], "triples": [[0, relation, 1]]}
-    body = urlencode({"labels": json.dumps(labels), "revision": 0})
+    form = {"labels": json.dumps(labels), "revision": "0"}
     connection = http.client.HTTPConnection(urlsplit(server.address).netloc)
-    process, path = psutil.Process(server.pid), urlsplit(page.url).path
+    current, shown = (
+        page.locator(editor).get_attribute("data-annotation") or ""
+        for editor in ("span-editor:not(.waiting)", "span-editor.waiting")
+    )
+    process = psutil.Process(server.pid)
     before = sum(process.cpu_times()[:2])
-    for _ in range(REQUESTS):
-        connection.request("POST", path, body, headers)
-        response = connection.getresponse()
-        response.read()
-        path = response.headers["HX-Push-Url"].strip()
+    for _ in range(REQUESTS):  # the very requests that the page sends
+        connection.request(
+            "POST", f"{START}{current}/", urlencode({**form, "shown": shown}), headers
+        )
+        [following] = re.findall(
+            r'data-annotation="(\d+)"', connection.getresponse().read().decode()
+        )
+        current, shown = shown, following
     return 1000 * (sum(process.cpu_times()[:2]) - before) / REQUESTS
 
 

@@ -15,12 +15,18 @@ from ontology.labels import Packed, checked, pack
 MAX_COMMENT_LENGTH = 2000
 
 
-def claim(project: Project, user: User) -> Annotation | None:
-    """The passage that this person has in hand, or else the next one that needs them."""
+def claim(project: Project, user: User, shown: int | None = None) -> Annotation | None:
+    """A passage that this person has in hand, or else the next one that needs them.
+
+    `shown` is the claim that has just come on screen. Its time starts now, and the one after it
+    is wanted. So nobody holds more than two.
+    """
     with writing(project):
-        for held in live_claims(project):
-            if held.annotator_id == user.pk:
-                return held
+        held = [own for own in live_claims(project) if own.annotator_id == user.pk]
+        if any(own.pk == shown for own in held):
+            Annotation.objects.filter(pk=shown).update(claimed_at=timezone.now())
+        if others := [own for own in held if own.pk != shown]:
+            return min(others, key=lambda own: own.pk)
         turn = next_turn(project, user)
         if turn is None or not take_seat(turn.passage_id, user):
             return None

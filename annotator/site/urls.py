@@ -22,6 +22,7 @@ in_project = [
     path("", dashboard.dashboard, name="dashboard"),
     path("label/", labelling.start, name="label"),
     path("label/<int:annotation_id>/", labelling.annotation, name="annotation"),
+    path("label/<int:annotation_id>/ahead/", labelling.ahead, name="ahead"),
     path("label/<int:annotation_id>/skip/", labelling.skip, name="skip"),
     path("label/<int:annotation_id>/flag/", labelling.flag, name="flag"),
     path("work/", labelling.work, name="work"),

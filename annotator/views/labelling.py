@@ -5,7 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django_htmx.http import HttpResponseClientRedirect, push_url
+from django_htmx.http import HttpResponseClientRedirect, push_url, reswap, retarget
 
 from annotator.actions import labelling as actions
 from annotator.actions.base import writing
@@ -38,10 +38,22 @@ def annotation(request: HttpRequest, member: Member, annotation_id: int) -> Http
         actions.submit(project, member.user, annotation_id, labels, revision)
         messages.success(request, _("Saved."))
         return HttpResponseClientRedirect(reverse("work", args=[project.slug]))
+    # The page may have moved on already, to a passage that it had fetched ahead.
+    shown = posted_number(request, "shown") if "shown" in request.POST else None
     with writing(project):  # one commit, and so one wait for the disk
         saved = actions.submit(project, member.user, annotation_id, labels, revision)
-        following = _editor(member, actions.claim(project, member.user))
-    return _move_on(request, member, following, saved=saved)
+        following = _editor(member, actions.claim(project, member.user, shown))
+    if shown is None:
+        return _move_on(request, member, following, saved=saved)
+    response = page(request, member, "labelling/ahead", **following, saved=saved, shown=shown)
+    return reswap(retarget(response, "closest span-editor"), "outerHTML")
+
+
+@project_view(Role.ANNOTATOR)
+def ahead(request: HttpRequest, member: Member, annotation_id: int) -> HttpResponse:
+    shown = access_annotation(member.project, member.user, annotation_id)
+    following = actions.claim(member.project, member.user, shown.pk)
+    return page(request, member, "labelling/ahead", **_editor(member, following))
 
 
 @project_view(Role.ANNOTATOR, "POST")
@@ -123,7 +135,9 @@ def _move_on(
     address = reverse("label", args=[slug])
     if "annotation" in editor:
         address = reverse("annotation", args=[slug, editor["annotation"].pk])
-    return push_url(page(request, member, "labelling/label_work", **editor, **context), address)
+    # Only from the second passage on, so that a mere look at the page takes one claim.
+    response = page(request, member, "labelling/label_work", **editor, **context, read_ahead=True)
+    return push_url(response, address)
 
 
 def _comment(request: HttpRequest) -> str:

@@ -10,7 +10,7 @@ from annotator.queries.accounts import first_account_link
 from annotator.site.urls import in_project
 from tests.cast import PASSWORD, make_project
 
-FOR_ANNOTATORS = {"dashboard", "label", "annotation", "skip", "flag", "work", "outcome"}
+FOR_ANNOTATORS = {"dashboard", "label", "annotation", "ahead", "skip", "flag", "work", "outcome"}
 FOR_REVIEWERS = FOR_ANNOTATORS | {
     *("adjudicate", "dispute", "dispute_later", "comparison", "flags", "resolve_flag"),
     *("review", "judge", "review_later", "withdraw", "agreement", "graph"),

@@ -150,3 +150,13 @@ def test_the_number_of_annotators_cannot_outgrow_a_documents_team(project, manag
     manager.press("document", project.documents.get().pk, people=[first.user.pk, second.user.pk])
     assert "given to fewer people" in manager.press("settings", name="faults", annotators=3).text
     assert project.passages.get().free_seats == 2
+
+
+def test_reading_ahead_never_holds_more_than_two_passages(project, first):
+    load(project, *(f"第{n}号。" for n in range(5)))
+    shown = first.claim()
+    following = first.open("ahead", shown.pk).context["annotation"]
+    for own in (shown, following, shown):
+        first.open("ahead", own.pk)
+    assert project.annotations.count() == 2
+    assert first.claim() == shown

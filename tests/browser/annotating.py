@@ -17,12 +17,12 @@ class Annotating:
 
     @property
     def triples(self):
-        rows = self.page.locator("[data-part=triples] .triple").all_inner_texts()
+        rows = self.page.locator("[data-part=triples] .triple:visible").all_inner_texts()
         return [" ".join(row.split()) for row in rows]
 
     @property
     def notice(self):
-        return self.page.locator("[data-part=notice]").inner_text()
+        return self.page.locator("span-editor:visible [data-part=notice]").inner_text()
 
     @property
     def offered(self):
@@ -38,7 +38,7 @@ class Annotating:
 
     def point(self, name):
         self.actions += 1
-        box = self.page.locator(f'[data-at="{self.text.index(name)}"]').bounding_box()
+        box = self.page.locator(f'[data-at="{self.text.index(name)}"]:visible').bounding_box()
         self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
     def press(self, *keys):
@@ -54,9 +54,9 @@ class Annotating:
 
     def until_gone(self, act):
         """Do something that saves, and wait for what comes next."""
-        shown = self.page.locator("#work > :last-child").element_handle()
+        shown = self.page.locator(".bench:visible").element_handle()
         act()
-        shown.wait_for_element_state("hidden")
+        self.page.wait_for_function("shown => !shown.isConnected", arg=shown)
 
     def save(self, key="Enter"):
         self.until_gone(lambda: self.press(key))

@@ -6,6 +6,7 @@ let failed = null;
 
 function show({ detail }) {
   const { xhr, requestConfig } = detail;
+  if ("optional" in requestConfig.elt.dataset) return;
   const saving = requestConfig.verb !== "get";
   const refused = xhr.status === 409 || xhr.status === 422;
   const kind = xhr.status === 401 ? "signed-out" : xhr.status ? "server" : "offline";

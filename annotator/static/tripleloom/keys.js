@@ -28,7 +28,7 @@ document.addEventListener("keydown", (event) => {
   const scope = document.querySelector("dialog[open]") ?? document;
   const button = [...scope.querySelectorAll("[data-key]")].find(
     (found) =>
-      found.dataset.key.split(" ").includes(key) && found.offsetParent && !found.closest("[inert]"),
+      found.dataset.key.split(" ").includes(key) && found.offsetParent && !found.closest("[inert], .waiting"),
   );
   if (!button) return;
   event.preventDefault();

@@ -20,7 +20,9 @@ customElements.define("span-editor", class extends HTMLElement {
     this.form = this.querySelector("form[data-saves]");
     this.revision = state.revision;
     this.saved = Labels.unpack(state.labels);
-    this.draft = new Draft(this.dataset.shelf, this.form.getAttribute("hx-post").split("?")[0]);
+    this.address = this.form.getAttribute("hx-post").split("?")[0];
+    this.since = Date.now();
+    this.draft = new Draft(this.dataset.shelf, this.address);
     this.passage = new Passage(this, state, () => this.render());
     const undecided = (state.differences ?? []).map(() => null);
     this.work = new Work(this.passage.ontology, this.saved, undecided, () => this.#keepDraft());
@@ -34,11 +36,15 @@ customElements.define("span-editor", class extends HTMLElement {
     this.#listen();
     this.#restoreDraft();
     this.render();
-    this.passage.box.focus({ preventScroll: true });
+    this.takeFocus();
   }
 
   disconnectedCallback() {
     this.#listening.abort();
+  }
+
+  takeFocus() {
+    this.passage.box.focus({ preventScroll: true });
   }
 
   #part(name) {
@@ -48,27 +54,22 @@ customElements.define("span-editor", class extends HTMLElement {
   #listen() {
     const { work, form, draft } = this;
     const { signal } = this.#listening;
-    const commands = {
-      undo: () => work.undo(),
-      redo: () => work.redo(),
-      save: () => this.#save(false),
-      "save-empty": () => this.#save(true),
-    };
     this.addEventListener("click", ({ target }) => {
       const pressed = target.closest("button");
-      if (pressed && !pressed.closest("dialog, form") && !pressed.dataset.opens) {
-        this.#act(commands[pressed.dataset.part]);
-      }
+      if (!pressed || pressed.closest("dialog, form") || pressed.dataset.opens) return;
+      const { part } = pressed.dataset;
+      if (part?.startsWith("save")) this.#save(part === "save-empty");
+      else this.#act({ undo: () => work.undo(), redo: () => work.redo() }[part]);
     });
     form.addEventListener("htmx:configRequest", ({ detail }) => {
       detail.parameters.labels = JSON.stringify(Labels.pack(work.labels));
       detail.parameters.revision = this.revision;
     });
     // An edit made while the save is under way would be lost with the page.
-    form.addEventListener("htmx:beforeSend", () => (this.inert = true));
+    form.addEventListener("htmx:beforeSend", () => (this.inert = !this.classList.contains("waiting")));
     form.addEventListener("htmx:afterRequest", () => {
       this.inert = false;
-      if (this.isConnected) this.passage.box.focus({ preventScroll: true });
+      if (this.isConnected) this.takeFocus();
     });
     this.addEventListener("htmx:beforeOnLoad", ({ detail, target }) => {
       if (detail.xhr.status !== 200) return;
@@ -86,7 +87,7 @@ customElements.define("span-editor", class extends HTMLElement {
     this.#notify("");
     change?.();
     this.render();
-    this.passage.box.focus({ preventScroll: true });
+    this.takeFocus();
   }
 
   #notify(message) {
@@ -156,7 +157,7 @@ customElements.define("span-editor", class extends HTMLElement {
     const needsSaying = this.#part("save-empty") && !work.labels.triples.length && !sayingNoTriples;
     if (work.unfinished) this.#notify(words.unfinished);
     else if (this.differences.current >= 0) {
-      work.letGo();
+      this.#act(() => work.letGo());
       this.#notify(words.undecided);
     } else if (needsSaying) this.#notify(words.empty);
     else this.form.requestSubmit();
