@@ -6,8 +6,18 @@ from typing import NamedTuple
 
 from annotator.models import Entity, Evidence, Fact, Passage, Project, Verdict
 from annotator.models.graph import PREFIX_LENGTH
+from annotator.models.sql import placeholders, rows
 from extraction.text.names import fold
 from extraction.types import Triple
+
+_ENTITIES = """
+    SELECT id, uid, entity.key, type_id FROM annotator_entity entity
+    WHERE project_id = %s AND entity.key IN ({keys})
+"""
+_FACTS = """
+    SELECT id, head_id, relation_id, tail_id FROM annotator_fact
+    WHERE head_id IN ({heads}) AND tail_id IN ({tails})
+"""
 
 
 class Support(NamedTuple):
@@ -52,8 +62,9 @@ def _entities(project: Project, names: list[tuple[str, str]]) -> list[Entity]:
     """The entity of each (name, type). A new one takes the first spelling that it is seen in."""
     types = project.catalogue.types.by_name
     identities = [(fold(name), types[type_name].pk) for name, type_name in names]
-    stored = project.entities.filter(key__in={key for key, _ in identities})
-    known = {(entity.key, entity.type_id): entity for entity in stored}
+    keys = {key for key, _ in identities}
+    stored = rows(_ENTITIES.format(keys=placeholders(keys)), [project.pk, *keys])
+    known = {(key, type_id): Entity(pk=pk, uid=uid) for pk, uid, key, type_id in stored}
     new = []
     for (name, type_name), (key, type_id) in zip(names, identities, strict=True):
         if (key, type_id) not in known:
@@ -72,8 +83,9 @@ def _entities(project: Project, names: list[tuple[str, str]]) -> list[Entity]:
 
 
 def _fact_ids(project: Project, edges: list[tuple[int, int, int]]) -> list[int]:
-    stored = Fact.objects.filter(head__in={e[0] for e in edges}, tail__in={e[2] for e in edges})
-    known = {row[1:]: row[0] for row in stored.values_list("id", "head", "relation", "tail")}
+    heads, tails = {edge[0] for edge in edges}, {edge[2] for edge in edges}
+    query = _FACTS.format(heads=placeholders(heads), tails=placeholders(tails))
+    known = {row[1:]: row[0] for row in rows(query, [*heads, *tails])}
     missing = [edge for edge in dict.fromkeys(edges) if edge not in known]
     created = Fact.objects.bulk_create(
         Fact(project=project, head_id=head, relation_id=relation, tail_id=tail)

@@ -7,7 +7,7 @@ from annotator.actions.seats import live_claims, recount_seats, take_seat
 from annotator.actions.settling import reconcile
 from annotator.models import Annotation, Flag, Passage, Project
 from annotator.queries.labelling import access_annotation
-from annotator.queries.queue import next_turn
+from annotator.queries.queue import next_passage
 from annotator.queries.suggestions import Suggestions, suggestions_for
 from extraction.types import Labels
 from ontology.labels import Packed, checked, pack
@@ -27,17 +27,15 @@ def claim(project: Project, user: User, shown: int | None = None) -> Annotation 
             Annotation.objects.filter(pk=shown).update(claimed_at=timezone.now())
         if others := [own for own in held if own.pk != shown]:
             return min(others, key=lambda own: own.pk)
-        turn = next_turn(project, user)
-        if turn is None or not take_seat(turn.passage_id, user):
+        passage = next_passage(project, user)
+        if passage is None or not take_seat(passage.pk, user):
             return None
-        passage = Passage.objects.select_related("document").get(pk=turn.passage_id)
         annotation = Annotation(project=project, annotator=user)
-        if turn.expired_id:
-            annotation = Annotation.objects.get(pk=turn.expired_id)
+        if expired_id := vars(passage)["expired_id"]:
+            annotation = Annotation.objects.get(pk=expired_id)
         annotation.passage = passage
         annotation.state, annotation.claimed_at = Annotation.State.CLAIMED, timezone.now()
         annotation.save()
-        log(project, user, "claim", passage)
         return annotation
 
 

@@ -76,8 +76,7 @@ def replace_proposals(
     rows = Passage.objects.filter(pk__in=found, state__in=unsettled).only("text", "split")
     texts = {passage.pk: passage.text for passage in rows if not passage.is_for_evaluation}
     same_model = Q(version__kind=version.kind) if version else Q(version=None)
-    earlier = Proposal.objects.filter(same_model, passage__in=found).values_list("id", "verdict")
-    Proposal.objects.filter(pk__in=[pk for pk, verdict in earlier if verdict is None]).delete()
+    Proposal.objects.filter(same_model, passage__in=found, verdict=None).delete()
     verdicts = Verdict.objects.filter(passage__in=found)
     seen = {(verdict.passage_id, verdict.triple(catalogue).place) for verdict in verdicts}
     proposals = []

@@ -3,33 +3,38 @@
 from datetime import timedelta
 
 from django.contrib.auth.models import User
-from django.db.models import Count, F, OuterRef, QuerySet, Subquery
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from annotator.actions.base import log
 from annotator.models import Annotation, Passage, Project
+from annotator.models.sql import execute
+from annotator.queries.queue import claims
 
 CLAIM_LASTS = timedelta(hours=1)
 HOLD_LASTS = timedelta(minutes=10)
 
+_TAKE_SEAT = """
+    UPDATE annotator_passage SET free_seats = free_seats - 1, last_seated = %s
+    WHERE id = %s AND state = 'open' AND free_seats > 0
+"""
+
 
 def take_seat(passage_id: int, user: User) -> bool:
     """The database refuses a count below zero, so no race can seat one person too many."""
-    free = Passage.objects.filter(pk=passage_id, state=Passage.State.OPEN, free_seats__gt=0)
-    return free.update(free_seats=F("free_seats") - 1, last_seated=user.pk) == 1
+    return execute(_TAKE_SEAT, [user.pk, passage_id]) == 1
 
 
 def live_claims(project: Project) -> list[Annotation]:
     """Releases the abandoned ones."""
-    claims = list(project.annotations.filter(state=Annotation.State.CLAIMED))
-    oldest = timezone.now() - CLAIM_LASTS
-    release(project, [claim for claim in claims if claim.claimed_at and claim.claimed_at < oldest])
-    return [claim for claim in claims if claim.state == Annotation.State.CLAIMED]
+    held, oldest = claims(project), timezone.now() - CLAIM_LASTS
+    release(project, [claim for claim in held if claim.claimed_at and claim.claimed_at < oldest])
+    return [claim for claim in held if claim.state == Annotation.State.CLAIMED]
 
 
-def release(project: Project, claims: list[Annotation]) -> None:
-    for claim in claims:
+def release(project: Project, abandoned: list[Annotation]) -> None:
+    for claim in abandoned:
         claim.state = Annotation.State.EXPIRED
         claim.save(update_fields=["state"])
         recount_seats(project, Passage.objects.filter(pk=claim.passage_id))

@@ -6,9 +6,14 @@ from django.contrib.auth.models import User
 
 from annotator.actions.graph import Support, add_evidence, remove_evidence
 from annotator.models import Annotation, Passage, Project
+from annotator.models.sql import execute
 from ontology.labels import Packed
 
 _OUTCOME = ("state", "revision", "answer", "complete", "answer_origin", "settled_by")
+_END_CLAIMS = """
+    UPDATE annotator_annotation SET state = 'expired' WHERE passage_id = %s AND state = 'claimed'
+"""
+_DROP_UNJUDGED = "DELETE FROM annotator_proposal WHERE passage_id = %s AND verdict_id IS NULL"
 
 
 def reconcile(project: Project, passage: Passage, changed: Annotation | None = None) -> None:
@@ -48,8 +53,7 @@ def move(passage: Passage, state: Passage.State) -> None:
     """The new revision tells a reviewer who has the passage open that it has changed."""
     if passage.state == Passage.State.OPEN:
         # From here on its annotations may be shown, so no later one can count as blind.
-        claims = passage.annotations.filter(state=Annotation.State.CLAIMED)
-        claims.update(state=Annotation.State.EXPIRED)
+        execute(_END_CLAIMS, [passage.pk])
     passage.state = state
     passage.revision += 1
     passage.save(update_fields=_OUTCOME)
@@ -74,4 +78,4 @@ def settle(
     triples = sorted(passage.answer_labels(project).triples)
     add_evidence(project, [Support(passage, triple) for triple in triples])
     remove_evidence(outdated)
-    passage.proposals.filter(verdict=None).delete()
+    execute(_DROP_UNJUDGED, [passage.pk])

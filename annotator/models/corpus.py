@@ -1,4 +1,5 @@
 import hashlib
+from functools import cached_property
 
 from django.contrib.auth.models import User
 from django.db import models
@@ -113,6 +114,11 @@ class Passage(models.Model):
                 fields=["held_by"], condition=Q(held_by__isnull=False), name="passage_held"
             ),
         ]
+
+    @cached_property
+    def file_name(self) -> str:
+        """A query may select it along with the row."""
+        return self.document.name
 
     @property
     def is_for_evaluation(self) -> bool:

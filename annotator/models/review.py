@@ -86,10 +86,14 @@ class Proposal(TripleRow):
     """One model's triple. A judged one stays, as the record of who proposed it."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="proposals", db_index=False)
-    passage = models.ForeignKey(Passage, models.CASCADE, related_name="proposals")
+    passage = models.ForeignKey(Passage, models.CASCADE, related_name="proposals", db_index=False)
     score = models.FloatField()
     version = models.ForeignKey(ModelVersion, models.RESTRICT, null=True)  # null if imported
     verdict = models.ForeignKey(Verdict, models.SET_NULL, null=True, related_name="proposals")
 
     class Meta(TripleRow.Meta):
-        indexes = [models.Index(fields=["project", "verdict", "-score"], name="proposal_queue")]
+        indexes = [
+            models.Index(fields=["project", "verdict", "-score"], name="proposal_queue"),
+            # All three, or SQLite would look for one passage's proposals by the queue's index.
+            models.Index(fields=["passage", "verdict", "project"], name="proposal_by_passage"),
+        ]

@@ -1,16 +1,11 @@
-"""Which passage an annotator gets next.
-
-This runs on every save. It is SQL because the ORM took longer to build it than all of the
-save's statements take to run. It is the same on SQLite and PostgreSQL.
-"""
-
-from typing import NamedTuple
+"""Which passage an annotator gets next. models/sql.py says why this is SQL."""
 
 from django.contrib.auth.models import User
 from django.db import connection
 from django.utils import timezone
 
-from annotator.models import Annotation, Project
+from annotator.models import Annotation, Passage, Project
+from annotator.models.sql import rows
 
 _ASSIGNED = """
     SELECT assignment.document_id FROM annotator_assignment assignment
@@ -19,7 +14,9 @@ _ASSIGNED = """
 """
 _OWN = f"{_ASSIGNED} AND assignment.user_id = %(user)s"
 _NEXT = """
-    SELECT passage.id, turn.id FROM annotator_passage passage
+    SELECT passage.*, turn.id AS expired_id,
+      (SELECT name FROM annotator_document WHERE id = passage.document_id) AS file_name
+    FROM annotator_passage passage
     LEFT JOIN annotator_annotation turn
       ON turn.passage_id = passage.id AND turn.annotator_id = %(user)s
     WHERE passage.project_id = %(project)s AND passage.state = 'open'
@@ -30,27 +27,27 @@ _NEXT = """
       AND passage.document_id {documents}
     ORDER BY passage.deferred, passage.free_seats, passage.rank LIMIT 1
 """
+_CLAIMS = "SELECT * FROM annotator_annotation WHERE project_id = %s AND state = 'claimed'"
 
 
-class Turn(NamedTuple):
-    passage_id: int
-    expired_id: int | None  # this person's earlier annotation row, to be used again
+def next_passage(project: Project, user: User) -> Passage | None:
+    """One's assigned documents, then those put first, then passages that others have begun.
 
-
-def next_turn(project: Project, user: User) -> Turn | None:
-    """One's assigned documents, then those put first, then passages that others have begun."""
+    Its `expired_id` is this person's earlier annotation row there, if any, to be used again.
+    """
     now = connection.ops.adapt_datetimefield_value(timezone.now())
     values = {"project": project.pk, "user": user.pk, "now": now}
-    with connection.cursor() as cursor:
-        cursor.execute(f"{_OWN} LIMIT 1", values)
-        scopes = [f"IN ({_OWN})"] if cursor.fetchone() else []
-        for documents in (*scopes, f"NOT IN ({_ASSIGNED})"):
-            cursor.execute(_NEXT.format(documents=documents), values)
-            if row := cursor.fetchone():
-                return Turn(*row)
+    scopes = [f"IN ({_OWN})"] if rows(f"{_OWN} LIMIT 1", values) else []
+    for documents in (*scopes, f"NOT IN ({_ASSIGNED})"):
+        for passage in Passage.objects.raw(_NEXT.format(documents=documents), values):
+            return passage
     return None
 
 
+def claims(project: Project) -> list[Annotation]:
+    return list(Annotation.objects.raw(_CLAIMS, [project.pk]))
+
+
 def has_work(project: Project, user: User) -> bool:
-    claimed = project.annotations.filter(annotator=user, state=Annotation.State.CLAIMED)
-    return claimed.exists() or next_turn(project, user) is not None
+    claimed = any(claim.annotator_id == user.pk for claim in claims(project))
+    return claimed or next_passage(project, user) is not None

@@ -10,6 +10,11 @@ from annotator.models.review import PLACE
 from annotator.queries.corpus import not_held_by_others
 from extraction.types import Triple
 
+_UNJUDGED = """
+    SELECT * FROM annotator_proposal WHERE passage_id = %s AND verdict_id IS NULL
+    ORDER BY score DESC, id
+"""
+
 
 class Candidate(NamedTuple):
     """One triple to judge, however many models proposed it."""
@@ -52,9 +57,7 @@ def next_passage(project: Project, user: User, skipped: Collection[int]) -> Pass
 def candidates(project: Project, passage: Passage) -> list[Candidate]:
     """The passage's unjudged triples, best first."""
     by_place: dict[object, Candidate] = {}
-    # Narrowed here: given the choice, SQLite would search by the empty verdict instead.
-    for proposal in sorted(passage.proposals.all(), key=lambda row: (-row.score, row.pk)):
-        if proposal.verdict_id is None:
-            triple = proposal.triple(project.catalogue)
-            by_place.setdefault(triple.place, Candidate(triple, [])).proposals.append(proposal)
+    for proposal in Proposal.objects.raw(_UNJUDGED, [passage.pk]):
+        triple = proposal.triple(project.catalogue)
+        by_place.setdefault(triple.place, Candidate(triple, [])).proposals.append(proposal)
     return list(by_place.values())

@@ -6,13 +6,14 @@ from django.db import connection
 
 from annotator.models import Passage, Project
 from annotator.models.graph import PREFIX_LENGTH
+from annotator.models.sql import placeholders, rows
 from annotator.queries.review import candidates
 from extraction.text.names import fold_with_origins, splits_a_word
 from extraction.types import Mention, Triple
 
 MOST_TRIPLES = 8
 
-# SQL for the same reason as in queue.py. The prefixes let the index find the few candidates.
+# The prefixes let the index find the few candidates.
 _KNOWN = """
     SELECT entity.key, entity.type_id FROM annotator_entity entity
     WHERE entity.project_id = %s AND entity.prefix IN ({prefixes})
@@ -44,10 +45,8 @@ def known_mentions(project: Project, text: str) -> tuple[Mention, ...]:
     if not prefixes:
         return ()
     contains = "strpos" if connection.vendor == "postgresql" else "instr"
-    query = _KNOWN.format(prefixes=", ".join(["%s"] * len(prefixes)), contains=contains)
-    with connection.cursor() as cursor:
-        cursor.execute(query, [project.pk, *prefixes, folded])
-        entities = cursor.fetchall()
+    query = _KNOWN.format(prefixes=placeholders(prefixes), contains=contains)
+    entities = rows(query, [project.pk, *prefixes, folded])
     types = project.catalogue.types.by_id
     found = []
     taken: set[int] = set()
