@@ -40,7 +40,9 @@ class Annotation(models.Model):
         ]
         indexes = [
             models.Index(fields=["project", "state", "claimed_at"], name="annotation_by_state"),
-            models.Index(fields=["project", "annotator", "state"], name="annotation_by_person"),
+            models.Index(
+                fields=["project", "annotator", "submitted_at"], name="annotation_by_person"
+            ),
         ]
 
 

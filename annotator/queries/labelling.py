@@ -21,8 +21,7 @@ def access_flag(project: Project, flag_id: int) -> Flag:
 
 
 def own_work(project: Project, user: User) -> QuerySet[Annotation]:
-    finished = (Annotation.State.SUBMITTED, Annotation.State.LATE, Annotation.State.SKIPPED)
-    own = project.annotations.filter(annotator=user, state__in=finished)
+    own = project.annotations.filter(annotator=user, submitted_at__isnull=False)
     return own.select_related("passage").order_by("-submitted_at", "-id")
 
 
