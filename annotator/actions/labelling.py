@@ -23,7 +23,7 @@ def claim(project: Project, user: User, shown: int | None = None) -> Annotation 
     """
     with writing(project):
         held = [own for own in live_claims(project) if own.annotator_id == user.pk]
-        if any(own.pk == shown for own in held):
+        if shown and any(own.pk == shown for own in held):
             Annotation.objects.filter(pk=shown).update(claimed_at=timezone.now())
         if others := [own for own in held if own.pk != shown]:
             return min(others, key=lambda own: own.pk)
