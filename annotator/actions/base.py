@@ -1,8 +1,10 @@
 """What every action shares: its transaction, its refusals and the change log."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -11,6 +13,10 @@ from django.db import connection, transaction
 from annotator.models import Change, Passage, Project
 from ontology.spec import OntologyError
 
+Batch = TypeVar("Batch")
+
+_WORK_SECONDS = 0.5
+_PAUSE_SECONDS = 0.11  # SQLite retries a busy database at least every 0.1 s
 _locked: ContextVar[int | None] = ContextVar("locked_project", default=None)
 
 
@@ -51,6 +57,16 @@ def writing(project: Project) -> Iterator[None]:
             yield
     finally:
         _locked.reset(held)
+
+
+def with_pauses(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """For a run of writes. SQLite has no queue: others get in only if they retry in a gap."""
+    rested = time.monotonic()
+    for batch in batches:
+        yield batch
+        if connection.vendor == "sqlite" and time.monotonic() - rested > _WORK_SECONDS:
+            time.sleep(_PAUSE_SECONDS)
+            rested = time.monotonic()
 
 
 def log(

@@ -3,7 +3,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator.actions.base import ConflictError, RefusedError, log, writing
-from annotator.actions.seats import live_claims, recount_seats, take_seat
+from annotator.actions.seats import live_claims, recount_seats, renew, take_seat
 from annotator.actions.settling import reconcile
 from annotator.models import Annotation, Flag, Passage, Project
 from annotator.queries.labelling import access_annotation
@@ -22,21 +22,30 @@ def claim(project: Project, user: User, shown: int | None = None) -> Annotation 
     is wanted. So nobody holds more than two.
     """
     with writing(project):
+        if shown:
+            renew(project, user, shown)
         held = [own for own in live_claims(project) if own.annotator_id == user.pk]
-        if shown and any(own.pk == shown for own in held):
-            Annotation.objects.filter(pk=shown).update(claimed_at=timezone.now())
         if others := [own for own in held if own.pk != shown]:
-            return min(others, key=lambda own: own.pk)
-        passage = next_passage(project, user)
-        if passage is None or not take_seat(passage.pk, user):
-            return None
-        annotation = Annotation(project=project, annotator=user)
-        if expired_id := vars(passage)["expired_id"]:
-            annotation = Annotation.objects.get(pk=expired_id)
-        annotation.passage = passage
-        annotation.state, annotation.claimed_at = Annotation.State.CLAIMED, timezone.now()
-        annotation.save()
-        return annotation
+            earliest = min(others, key=lambda own: own.pk)
+            if shown:  # the page trusts what it fetches ahead to have its full time left
+                renew(project, user, earliest.pk)
+            return earliest
+        taken = _take_next(project, user)
+        # If the one on screen had expired, that has just claimed it again.
+        return _take_next(project, user) if taken and taken.pk == shown else taken
+
+
+def _take_next(project: Project, user: User) -> Annotation | None:
+    passage = next_passage(project, user)
+    if passage is None or not take_seat(passage.pk, user):
+        return None
+    annotation = Annotation(project=project, annotator=user)
+    if expired_id := vars(passage)["expired_id"]:
+        annotation = Annotation.objects.get(pk=expired_id)
+    annotation.passage = passage
+    annotation.state, annotation.claimed_at = Annotation.State.CLAIMED, timezone.now()
+    annotation.save()
+    return annotation
 
 
 def offer_suggestions(project: Project, annotation: Annotation) -> Suggestions:

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.contrib.auth.models import User
+from django.db import connection
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
@@ -19,11 +20,20 @@ _TAKE_SEAT = """
     UPDATE annotator_passage SET free_seats = free_seats - 1, last_seated = %s
     WHERE id = %s AND state = 'open' AND free_seats > 0
 """
+_RENEW = """
+    UPDATE annotator_annotation SET claimed_at = %s
+    WHERE id = %s AND project_id = %s AND annotator_id = %s AND state = 'claimed'
+"""
 
 
 def take_seat(passage_id: int, user: User) -> bool:
     """The database refuses a count below zero, so no race can seat one person too many."""
     return execute(_TAKE_SEAT, [user.pk, passage_id]) == 1
+
+
+def renew(project: Project, user: User, annotation_id: int) -> None:
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    execute(_RENEW, [now, annotation_id, project.pk, user.pk])
 
 
 def live_claims(project: Project) -> list[Annotation]:

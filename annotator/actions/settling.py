@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib.auth.models import User
 
 from annotator.actions.graph import Support, add_evidence, remove_evidence
-from annotator.models import Annotation, Passage, Project
+from annotator.models import Annotation, Passage, Project, Role
 from annotator.models.sql import execute
 from ontology.labels import Packed
 
@@ -40,13 +40,13 @@ def reconcile(project: Project, passage: Passage, changed: Annotation | None = N
 
 
 def _stranded(project: Project, passage: Passage, turns: list[Annotation]) -> bool:
-    """Whether so many have skipped it that too few people are left to label it."""
-    skipped = {turn.annotator_id for turn in turns if turn.state == Annotation.State.SKIPPED}
-    if not skipped:
+    """Whether it was skipped, and no annotator is left who could make up the number."""
+    states = {turn.state for turn in turns}
+    if Annotation.State.SKIPPED not in states or Annotation.State.CLAIMED in states:
         return False
-    team = passage.document.assignments.all() or project.members.all()
-    seated = {turn.annotator_id for turn in turns if turn.state in Annotation.SEATED}
-    return len(({person.user_id for person in team} | seated) - skipped) < project.annotators
+    team = passage.document.assignments.all() or project.members.filter(role=Role.ANNOTATOR)
+    done = {turn.annotator_id for turn in turns if turn.state != Annotation.State.EXPIRED}
+    return all(person.user_id in done for person in team)
 
 
 def move(passage: Passage, state: Passage.State) -> None:

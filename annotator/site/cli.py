@@ -1,6 +1,7 @@
 import io
 import os
 import sys
+from importlib import import_module
 
 from django.core.management import execute_from_command_line
 
@@ -9,4 +10,8 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.site.settings"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # the locale's own may have no Chinese
+    try:
+        import_module(os.environ["DJANGO_SETTINGS_MODULE"])
+    except (OSError, ValueError) as error:
+        sys.exit(f"TRIPLELOOM_HOME or DATABASE_URL cannot be used: {error}")
     execute_from_command_line()

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, cast
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import User
-from django.core.exceptions import BadRequest
+from django.core.exceptions import BadRequest, ValidationError
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
@@ -81,8 +82,10 @@ def page_of(request: HttpRequest, rows: QuerySet[Any]) -> Page[Any]:
 
 def posted_number(request: HttpRequest, name: str) -> int:
     try:
-        return int(request.POST[name])
-    except (KeyError, ValueError) as error:
+        return int(
+            forms.IntegerField(min_value=0, max_value=2**63 - 1).clean(request.POST.get(name))
+        )
+    except ValidationError as error:
         raise BadRequest(name) from error
 
 

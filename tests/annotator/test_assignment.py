@@ -160,3 +160,25 @@ def test_reading_ahead_never_holds_more_than_two_passages(project, first):
         first.open("ahead", own.pk)
     assert project.annotations.count() == 2
     assert first.claim() == shown
+
+
+def test_a_skip_does_not_take_the_passage_from_someone_who_is_labelling_it(
+    project, first, second, manager
+):
+    load(project, LEAK)
+    busy = first.claim()
+    second.send("skip", second.claim().pk, comment="不懂")
+    first.submit(busy, PUMP)
+    busy.refresh_from_db()
+    assert (busy.state, project.passages.get().state) == ("submitted", "disputed")
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_the_passage_on_screen_is_never_its_own_next(project, first, manager, released):
+    load(project, "甲。", "乙。")
+    shown = first.claim()
+    abandon(shown)
+    if released:
+        manager.open("review")
+    assert first.open("ahead", shown.pk).context["annotation"].passage.text == "乙。"
+    assert first.claim() == shown

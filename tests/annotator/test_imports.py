@@ -16,6 +16,7 @@ from tests.texts import (
     PART,
     PUMP,
     fault,
+    json_lines,
     mention,
     record,
     reports,
@@ -226,3 +227,18 @@ def test_an_edited_text_file_brings_only_what_changed(project):
     assert project.passages.count() == 451
     assert project.passages.latest("id").line == 10
     assert project.passages.get(text=lines[420]).line == 421
+
+
+def test_an_interrupted_import_is_logged_and_can_be_finished(project):
+    def stop_halfway(stage, done):
+        if stage == "storing" and done:
+            raise KeyboardInterrupt
+
+    content = json_lines(*({"text": f"第{n}号。"} for n in range(500)))
+    with pytest.raises(KeyboardInterrupt):
+        import_file(project, None, io.BytesIO(content), "a.jsonl", ImportOptions(), stop_halfway)
+    assert (
+        project.changes.get(action="import").detail["passages"] == project.passages.count() == 400
+    )
+    import_file(project, None, io.BytesIO(content), "a.jsonl", ImportOptions())
+    assert project.documents.get().passages.count() == 500

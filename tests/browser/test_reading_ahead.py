@@ -78,3 +78,23 @@ def test_a_failed_save_brings_its_passage_back_and_loses_neither(project, editor
         editor.save(key)
     expect(editor.page.get_by_text("Nothing to label")).to_be_visible()
     assert triples_by_text(project) == {"1": 0, "2": 1, "3": 1, "4": 0, "5": 0}
+
+
+def test_a_save_that_the_browser_aborts_is_a_failure_too(editor, gate):
+    editor.press("Enter")
+    expect(editor.page.get_by_text("Saving the last passage")).to_be_visible()
+    editor.page.evaluate("window.stop()")
+    expect(editor.page.get_by_role("alert")).to_contain_text("Not saved")
+    assert editor.text == "水泵漏水2"
+    gate.set()
+    editor.save()
+    assert editor.text == "水泵漏水3"
+
+
+def test_a_double_click_does_not_call_the_next_passage_empty(project, editor):
+    editor.press("Delete")
+    editor.until_gone(editor.page.get_by_role("button", name="No triples here").dblclick)
+    editor.drag("水泵", "漏水")
+    editor.press("1")
+    editor.save()
+    assert triples_by_text(project) == {"1": 0, "2": 0, "3": 1}

@@ -9,7 +9,7 @@ from django.utils.functional import lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from annotator.actions.base import RefusedError, log, writing
+from annotator.actions.base import RefusedError, log, with_pauses, writing
 from annotator.actions.imports.cutting import batches
 from annotator.actions.imports.report import ImportReport
 from annotator.actions.imports.storing import Storing
@@ -85,12 +85,15 @@ def import_file(
     storing = Storing(project, user, name, usable, annotators)
     report = storing.report
     cut = batches(project, usable, report)
-    for number, batch in enumerate(cut):
-        progress("storing", number / len(cut))
-        with writing(project):
-            storing.store(batch)
+    try:
+        for number, batch in enumerate(with_pauses(cut)):
+            progress("storing", number / len(cut))
+            with writing(project):
+                storing.store(batch)
+    finally:  # a cancelled import keeps what it has stored
+        skipped = sum(len(record.problems) for record in records)
+        log(project, user, "import", file=name, passages=report.passages, skipped=skipped)
     report.skipped = [(p.line, _worded(p)) for record in records for p in record.problems]
-    log(project, user, "import", file=name, passages=report.passages, skipped=len(report.skipped))
     return report
 
 

@@ -42,7 +42,10 @@ def run_job(job_id: int, work: Work) -> None:
         try:
             state, message = Job.State.DONE, work(job, pulse.progress)
         except _StoppedError:
-            state, message = Job.State.CANCELLED, ""
+            state, message = (
+                Job.State.CANCELLED,
+                _("What it had stored by then stays. Start it again for the rest."),
+            )
         except RefusedError as error:
             state, message = Job.State.FAILED, error
         except Exception as error:

@@ -2,7 +2,7 @@ from django.contrib.auth.models import User
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
-from annotator.actions.base import log, writing
+from annotator.actions.base import log, with_pauses, writing
 from annotator.actions.review import replace_proposals
 from annotator.actions.training import archives
 from annotator.models import ModelKind, ModelVersion, Passage, Project
@@ -41,7 +41,7 @@ def predict(
             ids, texts = zip(*rows[start : start + step], strict=True)
             watch = _part_of(progress, start / len(rows), len(ids) / len(rows))
             found = list(zip(ids, model.extract(texts, progress=watch), strict=True))
-            for first in range(0, len(found), _PASSAGES_A_TRANSACTION):
+            for first in with_pauses(range(0, len(found), _PASSAGES_A_TRANSACTION)):
                 batch = dict(found[first : first + _PASSAGES_A_TRANSACTION])
                 with writing(project):
                     stored += replace_proposals(project, version, batch)

@@ -1,5 +1,7 @@
+import shutil
 import sys
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from django.core.management import CommandParser
@@ -20,6 +22,10 @@ class Command(ProjectCommand):
         if options["output"] == "-":
             sys.stdout.buffer.writelines(export(project, None, options["format"]))
             return
-        with Path(options["output"]).open("wb") as file:
-            file.writelines(export(project, None, options["format"]))
+        # Whole before the file is opened, so that a failure leaves an earlier export intact.
+        with TemporaryFile() as content:
+            content.writelines(export(project, None, options["format"]))
+            content.seek(0)
+            with Path(options["output"]).open("wb") as file:
+                shutil.copyfileobj(content, file)
         self.stdout.write(f"Wrote {options['output']}.")

@@ -8,6 +8,13 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-closes]")) target.closest("dialog").close();
 });
 
+// The second half of a double click would land on the next passage's button, unseen.
+document.addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("[data-once]")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+
 document.addEventListener("focusin", ({ target }) => {
   if (target.matches("input[readonly]")) target.select();
 });

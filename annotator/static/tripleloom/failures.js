@@ -1,5 +1,7 @@
 // A request that failed puts up a banner, which stays until a save succeeds.
 
+export const FAILURES = ["htmx:sendError", "htmx:sendAbort", "htmx:timeout", "htmx:responseError"];
+
 const banner = document.getElementById("failure");
 const title = document.title;
 let failed = null;
@@ -9,7 +11,9 @@ function show({ detail }) {
   if ("optional" in requestConfig.elt.dataset) return;
   const saving = requestConfig.verb !== "get";
   const refused = xhr.status === 409 || xhr.status === 422;
-  const kind = xhr.status === 401 ? "signed-out" : xhr.status ? "server" : "offline";
+  // With its cookies gone, a request fails the CSRF check before the sign-in is looked at.
+  const signedOut = xhr.status === 401 || (xhr.status === 403 && !requestConfig.headers["X-CSRFToken"]);
+  const kind = signedOut ? "signed-out" : xhr.status ? "server" : "offline";
   banner.innerHTML = refused ? xhr.responseText : document.getElementById(`failure-${kind}`).innerHTML;
   for (const part of banner.querySelectorAll("[data-if-saving]")) part.hidden = !saving;
   failed = { form: requestConfig.elt, submitter: requestConfig.triggeringEvent?.submitter };
@@ -18,9 +22,7 @@ function show({ detail }) {
   document.title = `⚠ ${title}`;
 }
 
-for (const name of ["sendError", "timeout", "responseError"]) {
-  document.addEventListener(`htmx:${name}`, show);
-}
+for (const name of FAILURES) document.addEventListener(name, show);
 
 document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
   const superseded = detail.target.id === "work" || detail.requestConfig.elt === failed?.form;

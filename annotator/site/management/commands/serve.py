@@ -38,8 +38,8 @@ class Command(SiteCommand):
         signal.signal(signal.SIGINT, signal.default_int_handler)
         try:
             workers = Workers()
-        except OperationalError as error:
-            raise CommandError(f"Cannot reach the broker: {error}") from error
+        except (OperationalError, KeyError) as error:
+            raise CommandError(f"CELERY_BROKER_URL cannot be used: {error}") from error
         workers.start()
         try:
             notes = self.prepare(address)

@@ -60,7 +60,7 @@ export class Differences {
     const { kinds, without } = this.all[this.current];
     const options = this.#options;
     const option = (key, labels, content, who) =>
-      button([content, who && html("small", { class: "who" }, who)], { key, class: "option", action: () => this.#decide(labels) });
+      button([content, who && html("small", { class: "who" }, who)], { key, class: "option", "data-once": true, action: () => this.#decide(labels) });
     const none = html("span", {}, options.length > 1 ? this.words.neither : this.words.leaveOut);
     return [row(html("span", { class: "badge warn" }, kinds), html("div", { class: "options" },
       options.map(({ labels, who }, i) => option(String(i + 1), labels, this.#spell(labels, true), who)),
