@@ -10,6 +10,7 @@ from annotator.models.sql import execute
 from ontology.labels import Packed
 
 _OUTCOME = ("state", "revision", "answer", "complete", "answer_origin", "settled_by")
+_TURNS = "SELECT * FROM annotator_annotation WHERE passage_id = %s"
 _END_CLAIMS = """
     UPDATE annotator_annotation SET state = 'expired' WHERE passage_id = %s AND state = 'claimed'
 """
@@ -18,7 +19,7 @@ _DROP_UNJUDGED = "DELETE FROM annotator_proposal WHERE passage_id = %s AND verdi
 
 def reconcile(project: Project, passage: Passage, changed: Annotation | None = None) -> None:
     """Settle the passage if its annotators agree, and send it to the reviewers if they don't."""
-    turns = list(passage.annotations.all())
+    turns = list(Annotation.objects.raw(_TURNS, [passage.pk]))
     opinions = [turn for turn in turns if turn.state == Annotation.State.SUBMITTED]
     enough = len(opinions) >= project.annotators
     if not enough and passage.state in (Passage.State.OPEN, Passage.State.IN_REVIEW):
