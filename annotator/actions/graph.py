@@ -52,8 +52,9 @@ def add_evidence(project: Project, supports: Sequence[Support]) -> None:
 
 def remove_evidence(ids: Collection[int]) -> None:
     """A fact leaves with its last evidence."""
-    evidence = Evidence.objects.filter(pk__in=ids)
-    if facts := list(evidence.values_list("fact", flat=True)) if ids else []:
+    if ids:
+        evidence = Evidence.objects.filter(pk__in=ids)
+        facts = list(evidence.values_list("fact", flat=True))
         evidence.delete()
         Fact.objects.filter(pk__in=facts, evidence=None).delete()
 

@@ -6,6 +6,7 @@ from annotator.actions.base import ConflictError, RefusedError, log, writing
 from annotator.actions.seats import live_claims, recount_seats, renew, take_seat
 from annotator.actions.settling import reconcile
 from annotator.models import Annotation, Flag, Passage, Project
+from annotator.models.sql import update
 from annotator.queries.labelling import access_annotation
 from annotator.queries.queue import next_passage
 from annotator.queries.suggestions import Suggestions, suggestions_for
@@ -13,6 +14,16 @@ from extraction.types import Labels
 from ontology.labels import Packed, checked, pack
 
 MAX_COMMENT_LENGTH = 2000
+
+_SUBMISSION = (
+    "state",
+    "revision",
+    "labels",
+    "first_labels",
+    "complete",
+    "claimed_at",
+    "submitted_at",
+)
 
 
 def claim(project: Project, user: User, shown: int | None = None) -> Annotation | None:
@@ -54,7 +65,8 @@ def offer_suggestions(project: Project, annotation: Annotation) -> Suggestions:
         return Suggestions()
     suggestions = suggestions_for(project, annotation.passage)
     if any(suggestions) and not annotation.assisted:
-        Annotation.objects.filter(pk=annotation.pk).update(assisted=True)
+        annotation.assisted = True
+        update(annotation, "assisted")
     return suggestions
 
 
@@ -87,7 +99,10 @@ def store(
     annotation.revision += 1
     if annotation.first_labels is None:
         annotation.first_labels, annotation.submitted_at = labels, timezone.now()
-    annotation.save()
+    if annotation.pk:
+        update(annotation, *_SUBMISSION)
+    else:
+        annotation.save()
     log(project, actor, "annotate", annotation.passage, annotation=annotation.pk, labels=labels)
 
 

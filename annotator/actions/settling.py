@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 
 from annotator.actions.graph import Support, add_evidence, remove_evidence
 from annotator.models import Annotation, Passage, Project, Role
-from annotator.models.sql import execute
+from annotator.models.sql import execute, update
 from ontology.labels import Packed
 
 _OUTCOME = ("state", "revision", "answer", "complete", "answer_origin", "settled_by")
@@ -57,7 +57,7 @@ def move(passage: Passage, state: Passage.State) -> None:
         execute(_END_CLAIMS, [passage.pk])
     passage.state = state
     passage.revision += 1
-    passage.save(update_fields=_OUTCOME)
+    update(passage, *_OUTCOME)
 
 
 def settle(

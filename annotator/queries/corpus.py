@@ -46,9 +46,9 @@ def not_held_by_others(user: User, path: str = "") -> Q:
 
 def neighbours(passage: Passage) -> tuple[str, str]:
     """The text just before and just after the passage in its source."""
-    source = Passage.objects.filter(project=passage.project_id, source_digest=passage.source_digest)
     if passage.digest == passage.source_digest:
         return "", ""
+    source = Passage.objects.filter(project=passage.project_id, source_digest=passage.source_digest)
     texts = source.values_list("text", flat=True)
     before = texts.filter(offset__lt=passage.offset).order_by("-offset").first()
     after = texts.filter(offset=passage.offset + len(passage.text)).first()

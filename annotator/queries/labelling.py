@@ -5,15 +5,19 @@ from django.shortcuts import get_object_or_404
 
 from annotator.models import Annotation, Flag, Passage, Project
 
+_OWN = "SELECT * FROM annotator_annotation WHERE id = %s AND project_id = %s AND annotator_id = %s"
+_PASSAGE = "SELECT * FROM annotator_passage WHERE id = %s"
+
 
 def access_annotation(project: Project, user: User, annotation_id: int) -> Annotation:
     """Only ever one's own."""
-    annotations = Annotation.objects.select_related("passage")
-    annotation = get_object_or_404(annotations, pk=annotation_id)
-    if (annotation.project_id, annotation.annotator_id) != (project.pk, user.pk):
+    if annotation_id >= 2**63:  # more than the database can be asked about
         raise Http404
-    annotation.annotator = user
-    return annotation
+    for annotation in Annotation.objects.raw(_OWN, [annotation_id, project.pk, user.pk]):
+        annotation.annotator = user
+        [annotation.passage] = Passage.objects.raw(_PASSAGE, [annotation.passage_id])
+        return annotation
+    raise Http404
 
 
 def access_flag(project: Project, flag_id: int) -> Flag:

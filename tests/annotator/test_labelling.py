@@ -159,7 +159,7 @@ def test_saving_and_moving_on_takes_a_fixed_number_of_queries(
     project, first, second, django_assert_num_queries
 ):
     load(project, LEAK, *(f"第{n}台水泵漏水。" for n in range(30)))
-    for person, expected in ((first, 16), (second, 25)):  # the second also settles
+    for person, expected in ((first, 17), (second, 26)):  # the second also settles
         annotation = person.claim()
         with django_assert_num_queries(expected + connection.features.has_select_for_update):
             person.submit(annotation, PUMP, BEARING)
@@ -170,5 +170,5 @@ def test_opening_the_page_takes_a_fixed_number_of_queries(
 ):
     load(project, LEAK, *(f"第{n}台水泵漏水。" for n in range(30)))
     annotation = first.claim()
-    with django_assert_num_queries(7):
+    with django_assert_num_queries(8):
         first.open("annotation", annotation.pk)
