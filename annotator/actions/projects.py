@@ -37,8 +37,7 @@ def change_settings(
         project.ontology.guidelines = guidelines
         project.ontology.save(update_fields=["guidelines"])
         if seats_changed:
-            unsettled = (Passage.State.OPEN, Passage.State.IN_REVIEW)
-            recount_seats(project, project.passages.filter(state__in=unsettled))
+            recount_seats(project, project.passages.filter(state__in=Passage.UNDECIDED))
             for passage in project.passages.filter(state=Passage.State.OPEN, free_seats=0):
                 reconcile(project, passage)
         log(

@@ -72,8 +72,7 @@ def replace_proposals(
 ) -> int:
     """On these passages, replace one model's unjudged proposals. Runs inside `writing`."""
     catalogue = project.catalogue
-    unsettled = (Passage.State.OPEN, Passage.State.IN_REVIEW)
-    rows = Passage.objects.filter(pk__in=found, state__in=unsettled).only("text", "split")
+    rows = Passage.objects.filter(pk__in=found, state__in=Passage.UNDECIDED).only("text", "split")
     texts = {passage.pk: passage.text for passage in rows if not passage.is_for_evaluation}
     same_model = Q(version__kind=version.kind) if version else Q(version=None)
     Proposal.objects.filter(same_model, passage__in=found, verdict=None).delete()

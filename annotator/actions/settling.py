@@ -22,7 +22,7 @@ def reconcile(project: Project, passage: Passage, changed: Annotation | None = N
     turns = list(Annotation.objects.raw(_TURNS, [passage.pk]))
     opinions = [turn for turn in turns if turn.state == Annotation.State.SUBMITTED]
     enough = len(opinions) >= project.annotators
-    if not enough and passage.state in (Passage.State.OPEN, Passage.State.IN_REVIEW):
+    if not enough and passage.state in Passage.UNDECIDED:
         if passage.state == Passage.State.OPEN and _stranded(project, passage, turns):
             move(passage, Passage.State.DISPUTED)
         return

@@ -55,6 +55,8 @@ class Passage(models.Model):
         DISPUTED = "disputed"
         SETTLED = "settled"
 
+    UNDECIDED = (State.OPEN, State.IN_REVIEW)  # neither disputed nor settled
+
     class Origin(models.TextChoices):
         AGREEMENT = "agreement"
         ADJUDICATION = "adjudication"

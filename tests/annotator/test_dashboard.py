@@ -1,4 +1,4 @@
-from tests.cast import load
+from tests.cast import load, version
 from tests.texts import BEARING, LEAK, PUMP, reports
 
 
@@ -20,3 +20,13 @@ def test_each_role_is_offered_only_its_own_work(project, first, second, reviewer
     first.label(PUMP)
     second.label(BEARING)
     assert (steps(first), steps(reviewer)) == ([], ["adjudicate"])
+
+
+def test_the_models_page_quotes_no_accuracy_from_the_sample(project, manager):
+    version(project, "joint")
+    figures = {"f1": 0.76, "precision": 0.76, "recall": 0.76, "triples": 17}
+    project.versions.update(scores={"validation": figures})
+    assert "F1 0.76" in manager.open("models").text
+    project.is_sample = True
+    project.save()
+    assert "0.76" not in manager.open("models").text

@@ -34,7 +34,7 @@ def attach(
     if part.rejected:
         _add_rejections(project, user, passage, part)
     if part.predictions:
-        unsettled = passage.state in (Passage.State.OPEN, Passage.State.IN_REVIEW)
+        unsettled = passage.state in Passage.UNDECIDED
         if unsettled and not passage.is_for_evaluation:
             report.proposals += replace_proposals(project, None, {passage.pk: part.predictions})
         else:

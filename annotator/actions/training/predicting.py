@@ -23,7 +23,7 @@ def predict(
 ) -> object:
     """Fill the review queue from one version. Safe to repeat, and it resumes where it stopped."""
     read_by = f"{version.kind}_read"
-    unsettled = trainable(project).filter(state__in=(Passage.State.OPEN, Passage.State.IN_REVIEW))
+    unsettled = trainable(project).filter(state__in=Passage.UNDECIDED)
     unread = unsettled.exclude(**{read_by: version.number}).order_by(read_by, "deferred", "rank")
     if version.kind == ModelKind.BAG:
         # A bag holds all that the corpus says of a pair, so any new text means reading it all.
