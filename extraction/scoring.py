@@ -1,13 +1,19 @@
 """One scorer for both models and for people."""
 
-import random
-from collections.abc import Hashable, Iterable, Sequence, Set
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from extraction.types import Example, Prediction
 
 # Below this many validation triples, a threshold or a comparison would be fitted to noise.
 ENOUGH_VALIDATION_TRIPLES = 100
+LOWEST_SCORE = 0.02  # where thresholds and curves begin
+_RESAMPLES = 1000
+
+Found = Sequence[Sequence[Prediction]]  # for each text
 
 
 class Counts(NamedTuple):
@@ -49,45 +55,63 @@ def count(
     return Counts.between(predicted, expected)
 
 
-def score(
-    examples: Sequence[Example],
-    predictions: Sequence[Sequence[Prediction]],
-    relation: str | None = None,
-) -> Counts:
-    """Micro-averaged counts, of one relation or of all."""
-    return Counts.total(count(*pair, relation) for pair in zip(examples, predictions, strict=True))
+def score(examples: Sequence[Example], found: Found) -> Counts:
+    """Micro-averaged."""
+    return Counts.total(count(*pair) for pair in zip(examples, found, strict=True))
 
 
-def best_threshold(
-    examples: Sequence[Example], predictions: Sequence[Sequence[Prediction]], default: float
-) -> float:
-    """The lowest score to keep for the best F1, or the default where examples are too few."""
-    expected = sum(len(example.labels.triples) for example in examples)
-    if expected < ENOUGH_VALIDATION_TRIPLES:
-        return default
-    ranked = sorted(
-        (-prediction.score, count(example, [prediction]).correct)
-        for example, found in zip(examples, predictions, strict=True)
-        for prediction in _judged(example, found)
-    )
-    f1_by_threshold = {}
-    correct = 0
-    for predicted, (negated_score, hit) in enumerate(ranked, 1):
+def at_least(found: Found, least: float) -> list[list[Prediction]]:
+    return [[prediction for prediction in row if prediction.score >= least] for row in found]
+
+
+def judged_scores(examples: Sequence[Example], found: Found) -> Iterator[tuple[float, bool]]:
+    """The score of each prediction that the labels decide, and whether it is right."""
+    for example, row in zip(examples, found, strict=True):
+        true = {triple.place for triple in example.labels.triples}
+        yield from ((p.score, p.triple.place in true) for p in _judged(example, row))
+
+
+def by_threshold(examples: Sequence[Example], found: Found) -> dict[float, Counts]:
+    """The counts if each score, from the highest down, were the lowest to keep."""
+    expected = sum(count(example, []).expected for example in examples)
+    counts, correct = {}, 0
+    for kept, (least, hit) in enumerate(sorted(judged_scores(examples, found), reverse=True), 1):
         correct += hit
-        f1_by_threshold[-negated_score] = Counts(correct, predicted, expected).f1
-    return max(f1_by_threshold, key=f1_by_threshold.__getitem__) if correct else default
+        counts[least] = Counts(correct, kept, expected)
+    return counts
+
+
+def best_threshold(examples: Sequence[Example], found: Found, default: float) -> float:
+    """The lowest score to keep for the best F1, or the default where examples are too few."""
+    if sum(len(example.labels.triples) for example in examples) < ENOUGH_VALIDATION_TRIPLES:
+        return default
+    f1s = {least: c.f1 for least, c in by_threshold(examples, found).items() if c.correct}
+    return max(f1s, key=f1s.__getitem__, default=default)
+
+
+def f1_interval(by_text: Sequence[Counts]) -> tuple[float, float]:
+    low, high = np.quantile(_resampled_f1(by_text), [0.025, 0.975])
+    return float(low), float(high)
+
+
+def gain_interval(new: Sequence[Counts], old: Sequence[Counts]) -> tuple[float, float]:
+    """95% limits of the difference in F1 between two models on the same texts."""
+    low, high = np.quantile(_resampled_f1(new) - _resampled_f1(old), [0.025, 0.975])
+    return float(low), float(high)
 
 
 def clearly_worse(new: Sequence[Counts], old: Sequence[Counts]) -> bool:
     """Whether `new` has the lower F1 in 95% of paired resamples of the same texts."""
-    draws = random.Random(0)
-    rounds = 400
-    losses = 0
-    for _ in range(rounds):
-        sample = draws.choices(range(len(new)), k=len(new))
-        new_f1, old_f1 = (Counts.total(side[i] for i in sample).f1 for side in (new, old))
-        losses += new_f1 < old_f1
-    return losses >= 0.95 * rounds
+    return bool(np.mean(_resampled_f1(new) < _resampled_f1(old)) >= 0.95)
+
+
+def _resampled_f1(by_text: Sequence[Counts]) -> NDArray[np.float64]:
+    """The draws depend only on how many texts there are, so two models get the same ones."""
+    texts = np.array(by_text or [Counts()])
+    draws = np.random.default_rng(0).integers(len(texts), size=(_RESAMPLES, len(texts)))
+    correct, predicted, expected = (column[draws].sum(1) for column in texts.T)
+    f1s: NDArray[np.float64] = 2 * correct / np.maximum(1, predicted + expected)
+    return f1s
 
 
 def _judged(example: Example, predictions: Iterable[Prediction]) -> Iterable[Prediction]:

@@ -29,6 +29,9 @@ class Mention(NamedTuple):
     def shifted(self, by: int) -> "Mention":
         return Mention(self.start + by, self.end + by, self.type)
 
+    def overlaps(self, other: "Mention") -> bool:
+        return self.start < other.end and other.start < self.end
+
     def name_in(self, text: str) -> str:
         return text[self.start : self.end]
 

@@ -4,7 +4,24 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 
+from extraction.joint.settings import JointSettings, Phase
 from extraction.types import Example
+
+_FEWEST_EPOCHS = 3  # that `enough_steps` may cut a phase down to
+
+
+def schedule(
+    examples: Sequence[Example], phase: Phase, settings: JointSettings, shuffler: random.Random
+) -> list[list[int]]:
+    """The batches of one phase."""
+    batches: list[list[int]] = []
+    epochs = 0
+    while epochs < phase.epochs or len(batches) < settings.min_steps:
+        batches += training_batches(examples, settings.batch_size, shuffler)
+        epochs += 1
+        if epochs >= _FEWEST_EPOCHS and len(batches) >= (phase.enough_steps or math.inf):
+            break
+    return batches
 
 
 def training_batches(
@@ -20,7 +37,7 @@ def training_batches(
     shuffler.shuffle(complete)
     complete = [complete[n % len(complete)] for n in range(max(len(complete), len(partial)))]
     for group in (complete, partial):
-        group.sort(key=lambda index: len(examples[index].text) * shuffler.uniform(0.8, 1.2))
+        group.sort(key=lambda index: len(examples[index].text) * shuffler.uniform(0.9, 1.1))
 
     count = min(len(complete), math.ceil((len(complete) + len(partial)) / size))
     for number in shuffler.sample(range(count), count):

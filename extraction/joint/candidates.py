@@ -8,7 +8,7 @@ from torch import Tensor
 from extraction.joint.targets import Targets
 
 _RIVALS = 24
-_LEAST_LOG_PROBABILITY = -6.0
+_LEAST_LOG_PROBABILITY = -4.6
 # Any sure start with any later sure end ties for first place, so the shorter span goes first.
 _COST_OF_A_CHARACTER = 0.02
 

@@ -1,24 +1,37 @@
 """The pretrained encoder and its tokenizer (Eq. 1)."""
 
+import math
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from logging import CRITICAL
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from huggingface_hub import get_hf_file_metadata, hf_hub_url
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoTokenizer,
+    BertConfig,
+    PreTrainedConfig,
+    PreTrainedModel,
+)
 from transformers.utils import logging
 
-from extraction.joint import tokens
+from extraction.joint import int8, pruning, tokens
+from extraction.joint.inputs import Inputs
+from extraction.joint.settings import EncoderSize, JointSettings
+from extraction.joint.tokens import Tokens
 from extraction.types import EncoderUnavailableError
 
 _TOKENIZER = "tokenizer.json"
 _PROBE_SECONDS = 10
+_PRUNING_TOKENS = 16_000
 _RESERVED_POSITIONS = 4  # two special tokens, and RoBERTa's positions start at 2
 
 
@@ -32,10 +45,42 @@ class Encoder(nn.Module):
         # Most rows get no gradient from a small corpus, and updating them all is slow.
         transformer.get_input_embeddings().requires_grad_(False)
 
-    def forward(self, ids: Tensor, present: Tensor) -> Tensor:
-        output = self.transformer(input_ids=ids, attention_mask=present.long())
-        states: Tensor = output.last_hidden_state
-        return states  # [batch, tokens, encoder width]
+    def forward(self, inputs: Inputs) -> Tensor:
+        """The encoder is most of the work, so the layers above it can stay in fp32."""
+        device = inputs.ids.device
+        with torch.autocast(device.type, torch.bfloat16, enabled=has_bf16(device)):
+            return read(self.transformer, inputs).float()
+
+    def frozen(self) -> Callable[[Inputs], Tensor]:
+        """The encoder as it is now, in the fastest numbers that its device has."""
+        self.eval()
+        if not (int8.suits(self.transformer.device) and pruning.is_bert(self.transformer)):
+            return self
+        return partial(read, int8.copy_of(self.transformer))
+
+    def prune(
+        self, size: EncoderSize, rows: Sequence[Tokens], tick: Callable[[float], None]
+    ) -> None:
+        if self._needs_pruning(size):
+            sample = rows[:: math.ceil(sum(len(row.ids) for row in rows) / _PRUNING_TOKENS)]
+            ids = [torch.tensor(row.ids, device=self.transformer.device) for row in sample]
+            pruning.prune(self.transformer, size, ids, tick)
+
+    def _needs_pruning(self, size: EncoderSize) -> bool:
+        return bool(size.heads or size.neurons) and pruning.is_bert(self.transformer)
+
+    @classmethod
+    def to_train(cls, settings: JointSettings) -> "Encoder":
+        encoder = cls.pretrained(settings.encoder, settings.encoder_size.layers)
+        if not settings.embedding_width:
+            return encoder
+        config = BertConfig(
+            vocab_size=encoder.tokenizer.get_vocab_size(),
+            hidden_size=settings.embedding_width,
+            num_hidden_layers=0,
+            num_attention_heads=1,
+        )
+        return cls(_blank(config), encoder.tokenizer).requires_grad_()
 
     @classmethod
     def pretrained(cls, name: str, layers: int | None) -> "Encoder":
@@ -73,11 +118,30 @@ class Encoder(nn.Module):
         self.tokenizer.save(str(folder / _TOKENIZER))
 
     @classmethod
-    def described_in(cls, folder: Path) -> "Encoder":
+    def described_in(cls, folder: Path, size: EncoderSize) -> "Encoder":
         with _quiet():
             config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-            transformer = AutoModel.from_config(config)  # type: ignore[no-untyped-call]
-        return cls(transformer, Tokenizer.from_file(str(folder / _TOKENIZER)))
+            encoder = cls(_blank(config), Tokenizer.from_file(str(folder / _TOKENIZER)))
+        if encoder._needs_pruning(size):
+            pruning.shape_as_pruned(encoder.transformer, size)
+        return encoder
+
+
+def read(transformer: nn.Module, inputs: Inputs) -> Tensor:
+    output = transformer(input_ids=inputs.ids, attention_mask=inputs.has_token.long())
+    states: Tensor = output.last_hidden_state
+    return states  # [batch, tokens, encoder width]
+
+
+def _blank(config: PreTrainedConfig) -> PreTrainedModel:
+    return cast(PreTrainedModel, AutoModel.from_config(config))  # type: ignore[no-untyped-call]
+
+
+def has_bf16(device: torch.device) -> bool:
+    """Emulated, it is slower than fp32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu._is_avx512_bf16_supported())  # older torch has no public name for it
 
 
 @contextmanager

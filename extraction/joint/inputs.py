@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
@@ -18,11 +19,15 @@ class Inputs(NamedTuple):
     owners: Tensor  # [batch, characters]
     places: Tensor  # [batch, characters, 2]
     has_character: Tensor  # [batch, characters]
+    hints: Tensor | None  # [batch, tokens, hints]: from the lexicon
 
     @classmethod
-    def of(cls, rows: Sequence[Tokens], device: torch.device) -> "Inputs":
+    def of(
+        cls, rows: Sequence[Tokens], device: torch.device, hints: Sequence[Tensor] = ()
+    ) -> "Inputs":
         def padded(lists: Sequence[Sequence[object]]) -> Tensor:
-            return pad_sequence([torch.tensor(row) for row in lists], batch_first=True).to(device)
+            tensors = [torch.from_numpy(np.array(row)) for row in lists]  # faster than torch.tensor
+            return pad_sequence(tensors, batch_first=True).to(device)
 
         return cls(
             padded([row.ids for row in rows]),
@@ -30,6 +35,7 @@ class Inputs(NamedTuple):
             padded([row.owners for row in rows]),
             padded([row.places for row in rows]),
             padded([[True] * len(row.owners) for row in rows]),
+            pad_sequence(list(hints), batch_first=True).to(device) if hints else None,
         )
 
 

@@ -8,6 +8,9 @@ from extraction.joint.inputs import Inputs
 from extraction.joint.network import Logits, Network
 from extraction.joint.targets import FALSE, TRUE, UNKNOWN, Targets
 
+# Not the batch's own length, which would make a triple in a short text count for more.
+_USUAL_LENGTH = 170
+
 
 def joint_loss(network: Network, logits: Logits, inputs: Inputs, targets: Targets) -> Tensor:
     present, candidates = inputs.has_character, logits.candidates
@@ -31,4 +34,4 @@ def joint_loss(network: Network, logits: Logits, inputs: Inputs, targets: Target
     if logits.relations is not None:
         stated = true.flatten(1, 2).any(1)  # [batch, relations]
         losses.append(targets.loss(logits.relations, stated, torch.ones_like(stated)))  # Eq. 12
-    return torch.stack(losses).sum() / present.sum()
+    return torch.stack(losses).sum() / (len(present) * _USUAL_LENGTH)

@@ -9,7 +9,7 @@ from extraction.joint.candidates import Candidates, likely, marked_and_rivals
 from extraction.joint.encoder import Encoder
 from extraction.joint.inputs import Inputs
 from extraction.joint.mentions import BoundaryTagger, SpanScorer, SpanVectors, possible_spans
-from extraction.joint.pairing import BiaffinePairing, DistancePairing
+from extraction.joint.pairing import BiaffinePairing, DistancePairing, RecurrentPairing
 from extraction.joint.relations import PotentialRelations
 from extraction.joint.representation import Representation
 from extraction.joint.settings import JointSettings
@@ -34,9 +34,9 @@ class Network(nn.Module):
         width, relations = settings.width, len(schema.relations)
         self.window = min(settings.window, encoder.capacity)
         self.encoder = encoder
-        self.representation = Representation(encoder.width, settings)
+        self.representation = Representation(encoder.width, len(schema.entity_types), settings)
         self.potential = (
-            PotentialRelations(relations, width, settings.relation_width)
+            PotentialRelations(relations, width, settings.relation_width, settings.relation_gate)
             if settings.relation_width
             else None
         )
@@ -45,29 +45,16 @@ class Network(nn.Module):
         # In place of the nearest end for each start, which loses nested mentions.
         self.wholeness = nn.Linear(width, 1) if settings.mentions == "boundaries" else None
         self.typing = nn.Linear(width, len(schema.entity_types))
-        self.pairing = (
-            DistancePairing(relations, width)
-            if settings.pairing == "distance"
-            else BiaffinePairing(relations, width, settings.relation_width)
-        )
+        self.pairing: DistancePairing | BiaffinePairing | RecurrentPairing
+        if settings.pairing == "biaffine":
+            self.pairing = BiaffinePairing(relations, width, settings.relation_width)
+        else:
+            kind = DistancePairing if settings.pairing == "distance" else RecurrentPairing
+            self.pairing = kind(relations, width)
 
     @property
     def device(self) -> torch.device:
         return self.typing.weight.device
-
-    def mixed_precision(self) -> torch.autocast:
-        """bf16 where the hardware has it: emulated, it is slower than fp32."""
-        if self.device.type == "cuda":
-            native = torch.cuda.is_bf16_supported(including_emulation=False)
-        else:
-            native = torch.cpu._is_avx512_bf16_supported()  # older torch has no public name for it
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=native)
-
-    def encode(self, inputs: Inputs) -> Tensor:
-        """The encoder is nearly all of the work, so the layers above it can stay in fp32."""
-        with self.mixed_precision():
-            encoded: Tensor = self.encoder(inputs.ids, inputs.has_token)
-        return encoded.float()
 
     def forward(self, encoded: Tensor, inputs: Inputs, targets: Targets | None = None) -> Logits:
         states = self.representation(encoded, inputs)  # [batch, characters, width]
@@ -85,9 +72,9 @@ class Network(nn.Module):
 
         vectors = self.span_vectors(states, candidates.spans)  # [batch, candidates, width]
         whole = self.wholeness(vectors)[..., 0] if self.wholeness else None
-        if isinstance(self.pairing, DistancePairing):
-            pairs = self.pairing(states, vectors, candidates)
-        else:
+        if isinstance(self.pairing, BiaffinePairing):
             assert self.potential, "biaffine pairing needs the relation vectors"
             pairs = self.pairing(states, candidates.spans, self.potential.vectors)
+        else:
+            pairs = self.pairing(states, vectors, candidates)
         return Logits(relations, mentions, candidates, whole, self.typing(vectors), pairs)

@@ -14,6 +14,11 @@ _PACE = 5  # Adam moves a weight by about the learning rate a step; these few ha
 _SUREST = 10.0  # beyond this logit, rounding would lose the other pairs' odds
 
 
+def _entities(states: Tensor, spans: Tensor) -> Tensor:
+    first, last = spans.unbind(-1)
+    return (pick(states, first) + pick(states, last)) / 2  # Eq. 23: [batch, spans, width]
+
+
 class BiaffinePairing(nn.Module):
     """The paper's pairing. It sees what two mentions are, but not how far apart."""
 
@@ -28,15 +33,35 @@ class BiaffinePairing(nn.Module):
         self.bias = nn.Parameter(torch.full((relations,), _RARE))
 
     def forward(self, states: Tensor, spans: Tensor, relation_vectors: Tensor) -> Tensor:
-        first, last = spans.unbind(-1)
-        entities = (pick(states, first) + pick(states, last)) / 2  # Eq. 23: [batch, spans, width]
-        shape = (*first.shape, len(relation_vectors), -1)
+        entities = _entities(states, spans)
+        shape = (*spans.shape[:2], len(relation_vectors), -1)
         joined = torch.cat(  # Eq. 24: [batch, spans, relations, width + relation width]
             [entities[:, :, None].expand(shape), relation_vectors.expand(shape)], -1
         )
         heads = self.bilinear(joined) * self.weight
         # Eq. 25: [batch, heads, tails, relations]
         return torch.einsum("bhrd,btrd->bhtr", heads, joined) + self.bias
+
+
+class RecurrentPairing(nn.Module):
+    """The ablation without global pairing: a BiLSTM reads each head and then its tail."""
+
+    learns_from_rivals = False
+
+    def __init__(self, relations: int, width: int) -> None:
+        super().__init__()
+        self.narrow = nn.Linear(width, _HIDDEN)
+        self.reader = nn.LSTM(_HIDDEN, _HIDDEN // 2, bidirectional=True)
+        self.classifier = nn.Linear(_HIDDEN, relations)
+        nn.init.constant_(self.classifier.bias, _RARE)
+
+    def forward(self, states: Tensor, vectors: Tensor, candidates: Candidates) -> Tensor:
+        entities = self.narrow(_entities(states, candidates.spans))
+        heads = entities[:, :, None].expand(-1, -1, entities.shape[1], -1)
+        pairs = torch.stack([heads, heads.transpose(1, 2)])
+        _, (finals, _) = self.reader(pairs.flatten(1, 3))  # [directions, pairs, hidden / 2]
+        logits: Tensor = self.classifier(torch.cat(list(finals), -1))
+        return logits.view(*pairs.shape[1:4], -1)  # [batch, heads, tails, relations]
 
 
 class DistancePairing(nn.Module):
@@ -59,14 +84,12 @@ class DistancePairing(nn.Module):
         head, tail, head_factor, tail_factor = self.roles(vectors).chunk(4, -1)
         first, last = candidates.spans.unbind(-1)
         ahead = (first[:, None, :] - last[:, :, None]).clamp(min=0)  # [batch, heads, tails]
-        hidden = (
-            head[:, :, None]
-            + tail[:, None]
-            + head_factor[:, :, None] * tail_factor[:, None]
-            + self.gap(ahead - ahead.mT)  # 0 where the two overlap
-            + self.between(self._count_between(states, first, last).log1p())
-        )  # [batch, heads, tails, hidden]
-        return self._compete(self.classifier(hidden.relu()), candidates)
+        # [batch, heads, tails, hidden], the largest tensor of all, so it is summed in place.
+        hidden = self.gap(ahead - ahead.mT)  # 0 where the two overlap
+        hidden += self.between(self._count_between(states, first, last).log1p())
+        hidden.add_(head[:, :, None]).add_(tail[:, None])
+        hidden.addcmul_(head_factor[:, :, None], tail_factor[:, None])
+        return self._compete(self.classifier(hidden.relu_()), candidates)
 
     def _count_between(self, states: Tensor, first: Tensor, last: Tensor) -> Tensor:
         """Each counter learns what to count, such as commas or other mentions."""

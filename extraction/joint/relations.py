@@ -7,8 +7,9 @@ _RELATION_THRESHOLD = 0.9  # Table 4
 
 
 class PotentialRelations(nn.Module):
-    def __init__(self, relations: int, width: int, relation_width: int) -> None:
+    def __init__(self, relations: int, width: int, relation_width: int, gated: bool) -> None:
         super().__init__()
+        self.gated = gated
         self.classifier = nn.Linear(width, relations)
         self.vectors = nn.Parameter(torch.randn(relations, relation_width) * 0.1)  # V
         self.query = nn.Linear(width, relation_width)
@@ -24,6 +25,8 @@ class PotentialRelations(nn.Module):
         weights = present / present.sum(1, keepdim=True)
         sentence = (states * weights[..., None]).sum(1)  # Eq. 10: [batch, width]
         logits = self.classifier(sentence)  # Eq. 11: [batch, relations]
+        if not self.gated:
+            return logits, states
         potential = logits.sigmoid() > _RELATION_THRESHOLD
         return logits, self._gate(sentence, self._attend(states, potential))
 

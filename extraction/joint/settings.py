@@ -1,7 +1,7 @@
 """The presets. The web process reads them, so this module does not import torch."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from extraction.types import Language
 
@@ -10,47 +10,86 @@ _ENGLISH_ENCODER = "google-bert/bert-base-uncased"
 
 
 @dataclass(frozen=True)
+class EncoderSize:
+    """How much of the pretrained encoder is kept. None keeps all."""
+
+    layers: int | None = None
+    heads: int | None = None  # in each layer
+    neurons: int | None = None  # in each feed-forward block
+
+
+@dataclass(frozen=True)
+class Phase:
+    epochs: int
+    learning_rate: float
+    encoder_learning_rate: float = 0.0  # 0: frozen, so each text is encoded only once
+    enough_steps: int | None = None  # a large data set gets fewer epochs
+
+
+@dataclass(frozen=True)
 class JointSettings:
     encoder: str = _CHINESE_ENCODER
     seed: int = 0
     window: int = 256  # characters read at once
 
-    encoder_layers: int | None = None  # keep only the first few
+    encoder_size: EncoderSize = EncoderSize(layers=4, heads=5, neurons=512)
+    embedding_width: int = 0  # above 0: untrained embeddings stand in for the encoder
+    lexicon: bool = True
+    projection: int = 128  # the encoder's states are narrowed to this; 0: not at all
     recurrent_cell: Literal["gru", "lstm"] = "lstm"
-    width: int = 256  # of the states above the encoder
+    width: int = 192  # of the states above the encoder
     attention_heads: int = 0  # 0: no self-attention
-    relation_width: int = 0  # 0: no potential relations, relation attention or gate
+    relation_width: int = 0  # 0: no potential relations
+    relation_gate: bool = False  # relation attention and the gate
     mentions: Literal["boundaries", "spans"] = "spans"
-    pairing: Literal["biaffine", "distance"] = "distance"
-    dropout: float = 0.3
-    token_dropout: float = 0.1  # the share of tokens hidden from the layers above the encoder
+    pairing: Literal["biaffine", "bilstm", "distance"] = "distance"
 
-    epochs: int = 20
+    dropout: float = 0.25
+    token_dropout: float = 0.1  # the share of tokens hidden from the layers above the encoder
+    swap_share: float = 0.3  # of the mentions, replaced at each step by another of their type
+    averaging: bool = True  # of the weights over the steps; without it the rates fall to zero
+    phases: tuple[Phase, ...] = (Phase(30, 3e-3, enough_steps=3600),)
     min_steps: int = 150  # a small data set gets more epochs
     batch_size: int = 8
-    learning_rate: float = 2e-3
-    encoder_learning_rate: float = 0.0  # 0: frozen, so each text is encoded only once
 
 
 PRESETS = {
-    "fast": JointSettings(encoder_layers=8),
-    "accurate": JointSettings(epochs=12, encoder_learning_rate=5e-5),
+    "fast": JointSettings(),
+    "accurate": JointSettings(
+        encoder_size=EncoderSize(layers=8, heads=8, neurons=1536),
+        projection=192,
+        width=256,
+        phases=(Phase(30, 3e-3, enough_steps=1700), Phase(3, 1e-3, encoder_learning_rate=1e-4)),
+    ),
     # Table 4 and section 4.1.2.
     "paper": JointSettings(
         encoder="microsoft/mdeberta-v3-base",
         window=128,
+        encoder_size=EncoderSize(),
+        lexicon=False,
+        projection=0,
         recurrent_cell="gru",
         width=600,
         attention_heads=8,
         relation_width=300,
+        relation_gate=True,
         mentions="boundaries",
         pairing="biaffine",
+        dropout=0.3,
         token_dropout=0.0,
-        epochs=60,
+        swap_share=0.0,
+        averaging=False,
+        phases=(Phase(60, 1e-3, encoder_learning_rate=2e-5),),
         batch_size=24,
-        learning_rate=1e-3,
-        encoder_learning_rate=2e-5,
     ),
+}
+
+# Table 9: what to change in `paper` to do without each module.
+ABLATIONS: dict[str, dict[str, Any]] = {
+    "pretrained encoder": {"embedding_width": 100},
+    "self-attention": {"attention_heads": 0},
+    "relation gate": {"relation_gate": False},
+    "global pairing": {"pairing": "bilstm"},
 }
 
 

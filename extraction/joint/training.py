@@ -4,24 +4,26 @@ import random
 from collections.abc import Callable, Sequence
 
 import torch
-from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from extraction import model_folder, scoring
-from extraction.joint.batches import training_batches
+from extraction.joint.batches import schedule
 from extraction.joint.encoder import Encoder
 from extraction.joint.inputs import Inputs, by_length
+from extraction.joint.lessons import Lesson, Swapper
+from extraction.joint.lexicon import Lexicon
 from extraction.joint.loss import joint_loss
 from extraction.joint.model import DEFAULT_THRESHOLD, JointModel
 from extraction.joint.network import Network
-from extraction.joint.settings import JointSettings
+from extraction.joint.optimiser import Optimiser
+from extraction.joint.settings import JointSettings, Phase
 from extraction.joint.targets import Targets
-from extraction.joint.tokens import Tokens, tokenize
+from extraction.joint.tokens import tokenize
 from extraction.joint.windows import windows
 from extraction.types import Example, Labels, Progress, Schema, TooLittleDataError, no_progress
 
-_WARM_UP = 0.1  # the share of steps over which the learning rate rises
-_LOWEST_THRESHOLD = 0.02
+_SWAPPING_STEPS = 0.9  # the share of a phase; the rest sees the text as it is
+_COST_OF_TUNING = 20  # about how many frozen steps take the time of one that tunes the encoder
 
 
 def train(
@@ -36,16 +38,22 @@ def train(
     with torch.random.fork_rng(range(torch.cuda.device_count())):
         torch.manual_seed(settings.seed)
         progress("encoder", 0)
-        encoder = Encoder.pretrained(settings.encoder, settings.encoder_layers)
+        encoder = Encoder.to_train(settings)
         network = Network(encoder, schema, settings).to(model_folder.best_device())
-        cuts = [w.cut(e) for e in examples for w in windows(e.text, network.window)]
-        cuts = [cut for cut in cuts if cut.complete or cut.labels.mentions or cut.rejected]
-        _check_enough(cuts)
-        _fit(network, cuts, schema, settings, progress)
+        lexicon, lessons = _lessons(examples, network, schema, settings)
+        _check_enough([lesson.example for lesson in lessons])
+        rows = [lesson.tokens for lesson in lessons]
+        encoder.prune(settings.encoder_size, rows, lambda done: progress("encoder", done / 2))
+        if not settings.phases[0].encoder_learning_rate:
+            lessons = _encode_once(
+                network, lessons, lambda done: progress("encoder", (1 + done) / 2)
+            )
+        progress("encoder", 1)
+        _fit(network, lessons, schema, settings, progress)
 
-    model = JointModel(network, schema, settings)
+    model = JointModel(network, lexicon, schema, settings)
     texts = [example.text for example in validation]
-    found = model.extract(texts, _LOWEST_THRESHOLD, lambda _, done: progress("scoring", done))
+    found = model.extract(texts, scoring.LOWEST_SCORE, lambda _, done: progress("scoring", done))
     model.threshold = scoring.best_threshold(validation, found, DEFAULT_THRESHOLD)
     return model
 
@@ -69,74 +77,76 @@ def _check_enough(examples: Sequence[Example]) -> None:
         )
 
 
+def _lessons(
+    examples: Sequence[Example], network: Network, schema: Schema, settings: JointSettings
+) -> tuple[Lexicon, list[Lesson]]:
+    passages = [
+        [
+            (cut, tokenize(network.encoder.tokenizer, cut.text))
+            for cut in (window.cut(example) for window in windows(example.text, network.window))
+            if cut.complete or cut.labels.mentions or cut.rejected
+        ]
+        for example in examples
+    ]
+    lexicon = Lexicon.of(passages if settings.lexicon else [], schema)
+    lessons = []
+    for passage in passages:
+        own = lexicon.tally(passage, schema)
+        for cut, tokens in passage:
+            hints = torch.from_numpy(lexicon.hints(tokens, own))
+            lessons.append(Lesson(cut, tokens, hints, torch.empty(len(hints), 0)))
+    return lexicon, lessons
+
+
+@torch.no_grad()
+def _encode_once(
+    network: Network, lessons: Sequence[Lesson], tick: Callable[[float], None]
+) -> list[Lesson]:
+    encode = network.encoder.frozen()
+    encoded: dict[int, Lesson] = {}
+    for batch in by_length([lesson.tokens for lesson in lessons]):
+        tick(len(encoded) / len(lessons))
+        states = encode(Inputs.of([lessons[index].tokens for index in batch], network.device))
+        for index, row in zip(batch, states, strict=True):
+            kept = row[: len(lessons[index].hints)].to("cpu", torch.half)
+            encoded[index] = lessons[index]._replace(states=kept)
+    return [encoded[index] for index in range(len(lessons))]
+
+
 def _fit(
     network: Network,
-    examples: Sequence[Example],
+    lessons: Sequence[Lesson],
     schema: Schema,
     settings: JointSettings,
     progress: Progress,
 ) -> None:
-    rows = [tokenize(network.encoder.tokenizer, example.text) for example in examples]
-    frozen = None if settings.encoder_learning_rate else _encode_once(network, rows, progress)
-    progress("encoder", 1)
-    batches = _schedule(examples, settings)
-    step = _optimizer_step(network, settings, len(batches))
+    shuffler = random.Random(settings.seed)
+    swapped = Swapper(lessons, network.encoder.capacity, shuffler)
+    examples = [lesson.example for lesson in lessons]
+    plans = [(phase, schedule(examples, phase, settings, shuffler)) for phase in settings.phases]
+    done, total = 0, sum(_cost(phase) * len(batches) for phase, batches in plans)
     network.train()
-    for done, batch in enumerate(batches):
-        progress("training", done / len(batches))
-        inputs = Inputs.of([rows[index] for index in batch], network.device)
-        targets = Targets.of([examples[index] for index in batch], schema, network.device)
-        if frozen:
-            encoded = pad_sequence([frozen[index] for index in batch], batch_first=True)
-            encoded = encoded.to(network.device, torch.float)
-        else:
-            encoded = network.encode(inputs)
-        step(joint_loss(network, network(encoded, inputs, targets), inputs, targets))
+    for phase, batches in plans:
+        optimiser = Optimiser(network, settings, phase, len(batches))
+        for step, batch in enumerate(batches):
+            progress("training", done / total)
+            share = settings.swap_share if step < _SWAPPING_STEPS * len(batches) else 0
+            optimiser.step(_loss(network, [swapped(i, share) for i in batch], schema, phase))
+            done += _cost(phase)
+        optimiser.finish()
     progress("training", 1)
 
 
-@torch.no_grad()
-def _encode_once(network: Network, rows: Sequence[Tokens], progress: Progress) -> dict[int, Tensor]:
-    network.eval()
-    encoded: dict[int, Tensor] = {}
-    for batch in by_length(rows):
-        progress("encoder", len(encoded) / len(rows))
-        states = network.encode(Inputs.of([rows[index] for index in batch], network.device))
-        for index, row in zip(batch, states, strict=True):
-            encoded[index] = row[: len(rows[index].ids)].to("cpu", torch.half)
-    return encoded
+def _cost(phase: Phase) -> int:
+    return _COST_OF_TUNING if phase.encoder_learning_rate else 1
 
 
-def _schedule(examples: Sequence[Example], settings: JointSettings) -> list[list[int]]:
-    shuffler = random.Random(settings.seed)
-    batches: list[list[int]] = []
-    epochs = 0
-    while epochs < settings.epochs or len(batches) < settings.min_steps:
-        batches += training_batches(examples, settings.batch_size, shuffler)
-        epochs += 1
-    return batches
-
-
-def _optimizer_step(
-    network: Network, settings: JointSettings, steps: int
-) -> Callable[[Tensor], None]:
-    """AdamW with a rate that rises and then falls in straight lines."""
-    new = [p for name, p in network.named_parameters() if not name.startswith("encoder.")]
-    groups = [
-        {"params": new, "lr": settings.learning_rate},
-        {"params": network.encoder.parameters(), "lr": settings.encoder_learning_rate},
-    ]
-    optimizer = torch.optim.AdamW(groups, fused=True)
-    rates = torch.optim.lr_scheduler.LambdaLR(
-        optimizer,
-        lambda done: min((done + 1) / steps / _WARM_UP, 1, (1 - done / steps) / (1 - _WARM_UP)),
-    )
-
-    def step(loss: Tensor) -> None:
-        torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
-        optimizer.step()
-        optimizer.zero_grad()
-        rates.step()
-
-    return step
+def _loss(network: Network, batch: Sequence[Lesson], schema: Schema, phase: Phase) -> torch.Tensor:
+    examples, rows, hints, states = zip(*batch, strict=True)
+    inputs = Inputs.of(rows, network.device, hints)
+    targets = Targets.of(examples, schema, network.device)
+    if phase.encoder_learning_rate:
+        encoded = network.encoder(inputs)
+    else:
+        encoded = pad_sequence(list(states), batch_first=True).to(network.device, torch.float)
+    return joint_loss(network, network(encoded, inputs, targets), inputs, targets)

@@ -35,18 +35,21 @@ def triples(predictions: list[Prediction]) -> set[Triple]:
 
 def small(preset: str, encoder: Path, **changes) -> JointSettings:
     settings = PRESETS[preset]
+    size = settings.encoder_size
     shrunk = replace(
         settings,
         encoder=str(encoder),
         window=30,
         width=64,
+        projection=min(64, settings.projection),
+        encoder_size=replace(size, neurons=size.neurons and 48),
         relation_width=min(16, settings.relation_width),
         dropout=0.0,
         token_dropout=0.0,
-        epochs=1,
+        swap_share=0.0,
+        phases=tuple(replace(phase, epochs=1, learning_rate=1e-2) for phase in settings.phases),
         min_steps=100,
         batch_size=12,
-        learning_rate=1e-2,
     )
     return replace(shrunk, **changes)
 

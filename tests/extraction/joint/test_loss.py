@@ -27,7 +27,7 @@ def pushes(wordpiece):
         )
         inputs = Inputs.of([tokenize(network.encoder.tokenizer, example.text)], network.device)
         targets = Targets.of([example], SCHEMA, network.device)
-        logits = network(network.encode(inputs), inputs, targets)
+        logits = network(network.encoder(inputs), inputs, targets)
         heads = {k: v for k, v in logits._asdict().items() if isinstance(v, torch.Tensor)}
         loss = joint_loss(network, logits, inputs, targets)
         gradients = torch.autograd.grad(loss, list(heads.values()))

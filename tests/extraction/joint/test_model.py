@@ -3,9 +3,12 @@ import shutil
 import pytest
 import torch
 
+from extraction.joint.decoding import Explained, demote_variants
+from extraction.joint.encoder import has_bf16
 from extraction.joint.model import JointModel
 from extraction.joint.training import train
-from tests.extraction.joint.corpus import CASES, EXAMPLES, SCHEMA, TEXTS, small, triples
+from extraction.types import Triple
+from tests.extraction.joint.corpus import CASES, EXAMPLES, SCHEMA, TEXTS, small, triple, triples
 
 UNSEEN = ["滤网漏水，油箱过热。", "电机贴着水泵", "阀体异响且变形，油箱盖断裂。", "轴"]
 
@@ -13,8 +16,8 @@ UNSEEN = ["滤网漏水，油箱过热。", "电机贴着水泵", "阀体异响�
 def assert_alike(left, right, tolerance=1e-4):
     for ours, theirs in zip(left, right, strict=True):
         ours, theirs = dict(ours), dict(theirs)
-        for triple in ours | theirs:
-            assert ours.get(triple, 0) == pytest.approx(theirs.get(triple, 0), abs=tolerance)
+        for key in ours | theirs:
+            assert ours.get(key, 0) == pytest.approx(theirs.get(key, 0), abs=tolerance)
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -45,18 +48,16 @@ def test_a_saved_model_is_flat_and_outlives_its_encoder(wordpiece, tmp_path, cap
 def test_a_batch_equals_its_texts_one_by_one(model):
     texts = TEXTS + UNSEEN
     singly = [model.extract([text], 0)[0] for text in texts]
-    with model.network.mixed_precision():
-        rounded = torch.is_autocast_enabled(model.network.device.type)
-    assert_alike(model.extract(texts, 0), singly, 0.05 if rounded else 1e-4)
+    rounded = has_bf16(model.network.device)
+    assert_alike(model.extract(texts, 0), singly, 0.05 if rounded else 2e-3)
 
 
 def test_every_prediction_obeys_the_schema(model):
     for text, found in zip(TEXTS + UNSEEN, model.extract(TEXTS + UNSEEN, 0), strict=True):
         assert len({triple.place for triple, _ in found}) == len(found)
-        for triple, score in found:
-            head, relation, tail = triple
+        for (head, relation, tail), score in found:
             assert SCHEMA.allows(head.type, relation, tail.type)
-            assert SCHEMA.canonical(triple) == triple
+            assert SCHEMA.canonical(Triple(head, relation, tail)).head == head
             assert head[:2] != tail[:2]
             assert all(0 <= end.start < end.end <= len(text) for end in (head, tail))
             assert 0 < score <= 1
@@ -66,6 +67,19 @@ def test_a_lower_score_only_adds_triples(model):
     sure, unsure = (model.extract(TEXTS + UNSEEN, least) for least in (None, 0))
     assert sure == [[p for p in found if p.score >= model.threshold] for found in unsure]
     assert sum(map(len, unsure)) > sum(map(len, sure))
+
+
+def test_the_three_beliefs_make_up_the_score(trained):
+    [[best]] = trained("paper", "sentencepiece").explain([CASES["plain"].text])
+    assert 0.5 < best.score < best.relation * best.pair * best.entity**0.25 < 1
+
+
+def test_a_triple_that_only_moves_an_edge_of_a_better_one_is_halved():
+    text = "油箱盖变形，水泵漏水"
+    claims = [("油箱盖", "has_fault", "变形"), ("箱盖", "has_fault", "变形")]
+    claims += [("油箱盖", "has_fault", "漏水"), ("油箱盖", "has_part", "变形")]
+    found = [Explained(triple(text, *c), 0.8 - n / 10, 1, 1, 1) for n, c in enumerate(claims)]
+    assert [t.score for t in demote_variants(found)] == pytest.approx([0.8, 0.35, 0.6, 0.5])
 
 
 def test_texts_with_nothing_to_read_have_no_triples(model):

@@ -7,9 +7,9 @@ import pytest
 
 from extraction import scoring
 from extraction.joint import encoder
-from extraction.joint.batches import training_batches
-from extraction.joint.model import DEFAULT_THRESHOLD
-from extraction.joint.settings import PRESETS, settings_for
+from extraction.joint.batches import schedule, training_batches
+from extraction.joint.model import DEFAULT_THRESHOLD, JointModel
+from extraction.joint.settings import ABLATIONS, PRESETS, Phase, settings_for
 from extraction.joint.training import train
 from extraction.types import EncoderUnavailableError, Example, Labels, Mention, TooLittleDataError
 from tests.extraction.joint.corpus import CASES, EXAMPLES, SCHEMA, TEXTS, small, triple, triples
@@ -33,10 +33,30 @@ def test_one_seed_gives_one_result(preset, wordpiece, monkeypatch):
     monkeypatch.setattr("torch.cuda.is_available", lambda: False)  # CUDA sums in any order
 
     def weights(seed):
-        settings = small(preset, wordpiece, seed=seed, min_steps=4, batch_size=3, dropout=0.3)
+        settings = small(preset, wordpiece, seed=seed, min_steps=4, dropout=0.3, swap_share=0.5)
         return [p.tolist() for p in train(EXAMPLES, [], SCHEMA, settings).network.parameters()]
 
     assert weights(1) == weights(1) != weights(2)
+
+
+@pytest.mark.parametrize("module", ABLATIONS)
+def test_each_ablation_is_another_model_that_learns_and_reloads(module, wordpiece, tmp_path):
+    def model(**changes):
+        return train(
+            [CASES["plain"]], [], SCHEMA, small("paper", wordpiece, min_steps=40, **changes)
+        )
+
+    model(**ABLATIONS[module]).save(tmp_path)
+    [found] = JointModel.load(tmp_path).extract([CASES["plain"].text])
+    assert triples(found) == CASES["plain"].labels.triples
+    assert [found] != model().extract([CASES["plain"].text])
+
+
+@pytest.mark.parametrize(("windows", "steps"), [(8, 150), (80, 300), (800, 1000), (8000, 3000)])
+def test_small_data_gets_more_epochs_and_large_data_fewer(windows, steps):
+    phase = Phase(30, 1e-3, enough_steps=1000)
+    examples = [CASES["plain"]] * windows
+    assert len(schedule(examples, phase, PRESETS["fast"], random.Random(0))) == steps
 
 
 def test_the_threshold_is_the_best_on_validation_when_there_is_enough(wordpiece, trained):
