@@ -3,17 +3,29 @@ from typing import Any
 
 from annotator.queries.corpus import EVALUATION
 
-_FIGURES = "precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f} on {triples} triples"
+_FIGURES = (
+    "precision {precision:.3f}, recall {recall:.3f}, "
+    "F1 {f1:.3f} ({f1_interval[0]:.2f} to {f1_interval[1]:.2f}) on {triples} triples"
+)
+_BREAKDOWNS = {
+    "relations": "{}",
+    "overlaps": "overlap {}",
+    "triple_counts": "{} to a passage",
+    "sweep": "threshold {}",
+}
 
 
-def score_lines(scores: dict[str, Any]) -> Iterator[str]:
+def score_lines(scores: dict[str, Any], in_full: bool = False) -> Iterator[str]:
     for split in EVALUATION:
         if scores[split] is None:
             yield f"{split}: no complete passages yet"
             continue
         yield f"{split}: {_FIGURES.format_map(scores[split])}"
-        for relation, figures in scores[split]["relations"].items():
-            if figures["triples"]:
-                yield f"  {relation}: {_FIGURES.format_map(figures)}"
+        for breakdown in _BREAKDOWNS if in_full else ["relations"]:
+            for name, figures in scores[split][breakdown].items():
+                if figures["triples"]:
+                    yield f"  {_BREAKDOWNS[breakdown].format(name)}: {_FIGURES.format_map(figures)}"
+        if in_full:
+            yield f"  area under the precision-recall curve: {scores[split]['area']:.3f}"
     if (distant := scores.get("distant")) and distant["auc"] is not None:
         yield f"held-out bags: AUC {distant['auc']:.3f}"

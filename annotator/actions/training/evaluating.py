@@ -6,8 +6,9 @@ from annotator.actions.training.archives import Model
 from annotator.models import Project
 from annotator.queries.corpus import EVALUATION
 from annotator.queries.training import evaluation_examples
-from extraction import scoring
+from extraction import evaluation
 from extraction.bag.model import BagModel
+from extraction.scoring import LOWEST_SCORE
 from extraction.types import Example, Prediction, Progress
 
 
@@ -16,29 +17,19 @@ def evaluate(project: Project, model: Model, progress: Progress) -> dict[str, An
     scores: dict[str, Any] = {"threshold": model.threshold}
     for split in EVALUATION:
         examples = evaluation_examples(project, split)
-        found = predictions(model, examples, progress)
         scores[split.value] = None
         if examples:
-            scores[split.value] = {
-                "passages": len(examples),
-                **_figures(scoring.score(examples, found)),
-                "relations": {
-                    relation: _figures(scoring.score(examples, found, relation))
-                    for relation in project.catalogue.schema.relations
-                },
-            }
+            found = predictions(model, examples, progress, min(LOWEST_SCORE, model.threshold))
+            relations = project.catalogue.schema.relations
+            report = asdict(evaluation.evaluate(examples, found, model.threshold, relations))
+            scores[split.value] = report.pop("overall") | report
     if isinstance(model, BagModel):
         scores["distant"] = asdict(model.report)
     return scores
 
 
 def predictions(
-    model: Model, examples: Sequence[Example], progress: Progress
+    model: Model, examples: Sequence[Example], progress: Progress, least: float | None = None
 ) -> list[list[Prediction]]:
     texts = [example.text for example in examples]
-    return model.extract(texts, progress=lambda _, done: progress("scoring", done))
-
-
-def _figures(counts: scoring.Counts) -> dict[str, float]:
-    shares = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
-    return {"triples": counts.expected, **{name: round(x, 4) for name, x in shares.items()}}
+    return model.extract(texts, least, lambda _, done: progress("scoring", done))

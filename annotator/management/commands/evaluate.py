@@ -27,4 +27,4 @@ class Command(ProjectCommand):
             self.stdout.write(json.dumps(report, ensure_ascii=False))
         else:
             self.stdout.write(f"{version.get_kind_display()}, version {version.number}")
-            self.stdout.write("\n".join(score_lines(scores)))
+            self.stdout.write("\n".join(score_lines(scores, in_full=True)))
