@@ -19,25 +19,15 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
+from benchmarks.data import SCHEMA, TYPE_PAIRS, read_examples
 from extraction.bag.report import area_under_curve
 from extraction.bag.settings import PRESETS, BagSettings
 from extraction.bag.training import train
 from extraction.distant.matching import Matcher, clearly_typed
-from extraction.formats import reading
 from extraction.text.names import fold
 from extraction.text.sentences import sentences
-from extraction.types import Entity, Example, Fact, Labels, Schema, Triple
+from extraction.types import Entity, Example, Fact
 
-TYPE_PAIRS = {
-    "部件故障": ("部件单元", "故障状态"),
-    "性能故障": ("性能表征", "故障状态"),
-    "检测工具": ("检测工具", "性能表征"),
-    "组成": ("部件单元", "部件单元"),
-}
-SCHEMA = Schema(
-    tuple(sorted({name for pair in TYPE_PAIRS.values() for name in pair})),
-    {relation: frozenset([pair]) for relation, pair in TYPE_PAIRS.items()},
-)
 RUNS = 3
 
 Claim = tuple[str, str, str]  # head name, relation, tail name
@@ -55,22 +45,6 @@ class Result(NamedTuple):
     held_out_auc: float
     training_seconds: float
     scoring_seconds: float
-
-
-def read_examples(path: Path) -> list[Example]:
-    with path.open("rb") as file:
-        records = reading.read(file, path.name, "zh")
-    return [
-        Example(record.text, Labels.of(map(_typed, record.all_triples())), complete=record.complete)
-        for record in records
-    ]
-
-
-def _typed(triple: Triple) -> Triple:
-    """The files name no types, and each relation allows one pair of them."""
-    head, relation, tail = triple
-    head_type, tail_type = TYPE_PAIRS[relation]
-    return Triple(head._replace(type=head_type), relation, tail._replace(type=tail_type))
 
 
 def facts_of(examples: Sequence[Example]) -> set[Fact]:
