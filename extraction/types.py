@@ -53,6 +53,10 @@ class Triple(NamedTuple):
     def shifted(self, by: int) -> "Triple":
         return Triple(self.head.shifted(by), self.relation, self.tail.shifted(by))
 
+    def fact_in(self, text: str) -> "Fact":
+        head, tail = (Entity(end.name_in(text), end.type) for end in (self.head, self.tail))
+        return Fact(head, self.relation, tail)
+
     def reversed(self) -> "Triple":
         return Triple(self.tail, self.relation, self.head)
 
@@ -60,6 +64,14 @@ class Triple(NamedTuple):
 class Prediction(NamedTuple):
     triple: Triple
     score: float
+
+
+class Supported(NamedTuple):
+    """A bag model's prediction."""
+
+    triple: Triple
+    score: float  # the bag's
+    sentence: float  # what this sentence scores alone
 
 
 class Labels(NamedTuple):

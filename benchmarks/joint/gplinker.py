@@ -1,6 +1,8 @@
 """GPLinker (Su Jianlin, 2022), the baseline: three global pointers over a fine-tuned encoder.
 
 One pointer finds heads and tails, one links their first tokens, and one links their last.
+The original gives rotary positions to the first alone. Here all three have them, since without
+them the links learn many times more slowly.
 """
 
 from collections.abc import Sequence
@@ -35,8 +37,8 @@ class GlobalPointer(nn.Module):
         vectors = self.project(states).unflatten(-1, (-1, 2, _HEAD_WIDTH)).permute(3, 0, 2, 1, 4)
         possible = present[:, None, :, None] & present[:, None, None, :]
         if self.spans:
-            vectors, possible = _rotary(vectors), possible.triu()
-        queries, keys = vectors  # [batch, classes, tokens, head width]
+            possible = possible.triu()
+        queries, keys = _rotary(vectors)  # [batch, classes, tokens, head width]
         logits: Tensor = queries @ keys.mT / _HEAD_WIDTH**0.5
         return logits.masked_fill(~possible, _IMPOSSIBLE)
 

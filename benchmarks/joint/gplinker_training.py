@@ -17,7 +17,7 @@ from extraction.joint.windows import windows
 from extraction.types import Example, Schema
 
 BATCH_SIZE = 4
-ENCODER_RATE, POINTER_RATE = 4e-5, 1e-3
+ENCODER_RATE, POINTER_RATE = 5e-5, 1e-3
 WARM_UP_STEPS = 30
 CHECKS_PER_EPOCH = 2
 PATIENCE = 2  # checks without a new best; each also halves the rates

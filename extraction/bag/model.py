@@ -14,10 +14,20 @@ from extraction.bag.network import Ensemble
 from extraction.bag.report import BagReport
 from extraction.bag.settings import BagSettings
 from extraction.bag.tokens import tokenise
-from extraction.distant.candidates import Candidates, find_candidates
+from extraction.distant.candidates import Candidates
+from extraction.distant.finding import find_matches
 from extraction.distant.matching import Matcher
 from extraction.distant.watch import part
-from extraction.types import Entity, Example, Prediction, Progress, Schema, Triple, no_progress
+from extraction.types import (
+    Entity,
+    Example,
+    Prediction,
+    Progress,
+    Schema,
+    Supported,
+    Triple,
+    no_progress,
+)
 
 # A sentence supports its bag when it scores at least this share of the bag's best sentence.
 _SUPPORT = 0.5
@@ -50,11 +60,19 @@ class BagModel:
 
         Bags are formed over all the texts. Without `min_score` the model's threshold applies.
         """
+        explained = self.explain(texts, min_score, progress)
+        return [[Prediction(found.triple, found.score) for found in row] for row in explained]
+
+    def explain(
+        self, texts: Sequence[str], min_score: float | None = None, progress: Progress = no_progress
+    ) -> list[list[Supported]]:
+        """As `extract`, with each sentence's own score."""
         watch, settings = partial(progress, "predicting"), self.settings
         corpus = [Example(text) for text in texts]
-        candidates = find_candidates(
+        matches = find_matches(
             corpus, self.matcher, self.schema, settings.reach, part(watch, 0, 0.2)
         )
+        candidates = Candidates.of(matches, texts, self.schema)
         tokens = tokenise(candidates, settings, part(watch, 0.2, 0.6))
         batcher = Batcher(candidates, tokens.in_vocabulary(self.vocabulary), settings)
         bags = np.arange(candidates.bag_count)
@@ -84,22 +102,23 @@ class BagModel:
         )
 
 
-def _supporting(candidates: Candidates, scores: Scores, min_score: float) -> list[list[Prediction]]:
+def _supporting(candidates: Candidates, scores: Scores, min_score: float) -> list[list[Supported]]:
     schema = candidates.schema
     bag_scores = scores.bags[scores.bag_of]  # [instances, relations]
     believed = scores.sentences >= _SUPPORT * scores.best_sentence[scores.bag_of]
     # A relation that the ontology forbids scores exactly 0.
     rows, relations = np.nonzero(believed & (bag_scores >= min_score) & (bag_scores > 0))
-    found: list[dict[Triple, float]] = [{} for _ in candidates.texts]
+    found: list[dict[Triple, Supported]] = [{} for _ in candidates.texts]
     instances = scores.instances[rows]
-    for instance, passage, relation, score in zip(
-        instances,
-        candidates.passages_of(instances),
-        relations,
+    for (head, tail), passage, relation, score, sentence in zip(
+        candidates.pairs(instances),
+        candidates.passages_of(instances).tolist(),
+        map(schema.relations.__getitem__, relations.tolist()),
         bag_scores[rows, relations].tolist(),
+        scores.sentences[rows, relations].tolist(),
         strict=True,
     ):
-        head, tail = candidates.pair(instance)
-        triple = schema.canonical(Triple(head, schema.relations[relation], tail))
-        found[passage][triple] = max(score, found[passage].get(triple, 0.0))
-    return [[Prediction(*item) for item in sorted(triples.items())] for triples in found]
+        triple = schema.canonical(Triple(head, relation, tail))
+        supported = Supported(triple, score, sentence)
+        found[passage][triple] = max(supported, found[passage].get(triple, supported))
+    return [sorted(triples.values()) for triples in found]

@@ -31,11 +31,14 @@ class BagNetwork(nn.Module):
         if settings.word_edges:
             self.place_in_word = nn.Embedding(PLACES_IN_WORD, small)
             size += small
-        if settings.gate == "types":
+        if settings.pair == "types":
             self.types = nn.Embedding(types, word)  # Eq. 4: a linear map of a one-hot vector
-        if settings.gate != "none":
+            nn.init.normal_(self.types.weight, std=WORD_SPREAD)  # or they would drown the words
+        if settings.gate:
             self.gate = OntologyGate(word, size)
             size = self.gate.output_size
+        elif settings.pair != "none":
+            size += 2 * word
         self.pcnn = PiecewiseConvolution(size, settings.filters, settings.window, settings.pieces)
         self.dropout = nn.Dropout(settings.dropout)
         self.classifier = nn.Linear(self.pcnn.output_size, len(schema.relations) + 1)
@@ -55,12 +58,20 @@ class BagNetwork(nn.Module):
         if self.settings.word_edges:
             parts.append(self.place_in_word(batch.place_in_word))
         vectors = torch.cat(parts, dim=1)  # [tokens, size], Eq. 1
-        if self.settings.gate != "none":
-            by_type = self.settings.gate == "types"
-            pair = self.types(batch.types) if by_type else self.words(batch.names)
-            vectors = self.gate(words, pair.flatten(1).index_select(0, batch.instance), vectors)
+        if self.settings.gate:
+            vectors = self.gate(words, self._pair(batch, words), vectors)
+        elif self.settings.pair != "none":
+            vectors = torch.cat([vectors, self._pair(batch, words)], dim=1)
         sentences: Tensor = self.pcnn(vectors, batch.instance, batch.piece_starts)
         return sentences
+
+    def _pair(self, batch: Batch, words: Tensor) -> Tensor:
+        """[tokens, 2 * word]. Without types or names, the gate has only the token to go by."""
+        if self.settings.pair == "none":
+            return words.repeat(1, 2)
+        by_type = self.settings.pair == "types"
+        pair: Tensor = self.types(batch.types) if by_type else self.words(batch.names)
+        return pair.flatten(1).index_select(0, batch.instance)
 
     def allowed_for(self, types: Tensor) -> Tensor:
         """[rows, 2] types of head and tail to [rows, classes]."""

@@ -1,36 +1,46 @@
-"""What distant labelling made, and how well the model ranks the bags that it has not seen."""
+"""How well a model ranks bags: what the paper reports (section 5)."""
 
 from dataclasses import dataclass
+from statistics import mean
 
-from sklearn.metrics import average_precision_score
+import numpy as np
+from sklearn.metrics import average_precision_score, precision_recall_curve
 
 from extraction.distant.arrays import Flags, Floats
-from extraction.distant.labelling import DistantSet
+
+TOPS = (100, 200, 300)
+_CURVE_POINTS = 100
+
+
+@dataclass(frozen=True)
+class Ranking:
+    auc: float  # average precision over (pair, relation)
+    precision_at: dict[int, float]  # among the best N, for each N that there are enough for
+    mean_precision: float | None
+    curve: list[tuple[float, float]]  # recall, precision
+
+    @classmethod
+    def of(cls, truth: Flags, scores: Floats) -> "Ranking | None":
+        """None where nothing is true."""
+        truth, scores = truth.ravel(), scores.ravel()
+        if not truth.any():
+            return None
+        hits = truth[np.lexsort((truth, -scores))]  # a tie counts against the model
+        tops = {n: float(hits[:n].mean()) for n in TOPS if n <= len(hits)}
+        precision, recall, _ = precision_recall_curve(truth, scores)
+        # The last point of each recall has its best precision. The very last is a convention.
+        steps = np.flatnonzero(np.diff(recall))[::-1]
+        shown = steps[:: 1 + len(steps) // _CURVE_POINTS]
+        return cls(
+            auc=float(average_precision_score(truth, scores)),
+            precision_at=tops,
+            mean_precision=mean(tops.values()) if len(tops) == len(TOPS) else None,
+            curve=[(round(float(recall[i]), 4), round(float(precision[i]), 4)) for i in shown],
+        )
 
 
 @dataclass(frozen=True)
 class BagReport:
-    sentences: int  # that have an instance
     instances: int
     bags: int
-    na_share: float  # of the bags
-    bags_by_relation: dict[str, int]
-    auc: float | None  # on the held-out quarter of the bags, against their distant labels
-
-    @classmethod
-    def of(cls, labelled: DistantSet, auc: float | None) -> "BagReport":
-        candidates, holds = labelled.candidates, labelled.holds
-        counts = holds.sum(axis=0).tolist()
-        return cls(
-            sentences=len(candidates.sentences.start),
-            instances=len(candidates.instances.bag),
-            bags=candidates.bag_count,
-            na_share=1 - float(holds.any(axis=1).mean()),
-            bags_by_relation=dict(zip(candidates.schema.relations, counts, strict=True)),
-            auc=auc,
-        )
-
-
-def area_under_curve(truth: Flags, scores: Floats) -> float | None:
-    """Average precision over (pair, relation). Undefined where nothing is true."""
-    return float(average_precision_score(truth.ravel(), scores.ravel())) if truth.any() else None
+    held_out: Ranking | None  # of a quarter of the bags, against their distant labels

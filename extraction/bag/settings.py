@@ -1,7 +1,7 @@
 """The presets. The web process reads them, so nothing here imports torch."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from extraction.distant.pairing import Reach
 from extraction.types import Language
@@ -31,7 +31,8 @@ class BagSettings:
     word_size: int = 50
     position_size: int = 8
     farthest_position: int = 30
-    gate: Literal["types", "names", "none"] = "none"
+    pair: Literal["types", "names", "none"] = "none"  # what each token is told of the two ends
+    gate: bool = False  # without it, that is simply joined to the token's vector
     filters: int = 96
     window: int = 3
     pieces: Literal[1, 3, 5] = 5  # 1 is a plain CNN; 5 pools the two mentions on their own
@@ -81,7 +82,8 @@ PRESETS: dict[str, BagSettings] = {
         word_edges=False,
         glove_epochs=15,
         position_size=5,
-        gate="types",
+        pair="types",
+        gate=True,
         filters=230,
         pieces=3,
         bag="mean",
@@ -98,6 +100,16 @@ PRESETS: dict[str, BagSettings] = {
         learning_rate=2e-3,
         l2=1e-5,
     ),
+}
+
+# Section 5: what to change in `paper` for its comparisons and its ablations.
+VARIANTS: dict[str, dict[str, Any]] = {
+    "CNN+BAG-ATT": {"pair": "none", "gate": False, "pieces": 1},
+    "PCNN+BAG-ATT": {"pair": "none", "gate": False},
+    "ENT-AWARE": {"pair": "names"},
+    "w/o SEG": {"gate": False},
+    "w/o ONG": {"pair": "none"},
+    "w/o BAG-ATT": {"group_size": 1},
 }
 
 

@@ -4,6 +4,7 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -45,6 +46,11 @@ def tokenise(candidates: Candidates, settings: BagSettings, watch: Watch = unwat
     sentences, mentions = candidates.sentences, candidates.mentions
     bounds = np.searchsorted(mentions.sentence, np.arange(len(sentences.start) + 1))
     vocabulary: dict[str, int] = {}
+
+    @cache
+    def id_of(token: str) -> int:
+        return vocabulary.setdefault(fold(token), len(vocabulary) + 1)
+
     ids, places, firsts, lasts = array("i"), array("b"), array("i"), array("i")
     sentence_starts = [0]
     for sentence in watched(range(len(sentences.start)), watch):
@@ -59,7 +65,7 @@ def tokenise(candidates: Candidates, settings: BagSettings, watch: Watch = unwat
         token_starts = [start for start, _ in tokens]
         firsts.extend(len(ids) + bisect_left(token_starts, start) for start, _ in spans)
         lasts.extend(len(ids) + bisect_left(token_starts, end) - 1 for _, end in spans)
-        ids.extend(vocabulary.setdefault(fold(text[a:b]), len(vocabulary) + 1) for a, b in tokens)
+        ids.extend([id_of(text[start:end]) for start, end in tokens])
         words = dictionary_words(text, settings.language) if settings.word_edges else []
         places.extend(_places_in_word(tokens, words))
         sentence_starts.append(len(ids))

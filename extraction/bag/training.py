@@ -12,15 +12,17 @@ from extraction.bag.inference import score_bags
 from extraction.bag.lessons import Lessons
 from extraction.bag.model import BagModel
 from extraction.bag.network import Ensemble
-from extraction.bag.report import BagReport, area_under_curve
+from extraction.bag.report import BagReport, Ranking
 from extraction.bag.settings import BagSettings
 from extraction.bag.tokens import tokenise
 from extraction.bag.vectors import start_word_vectors
-from extraction.distant.labelling import label
+from extraction.distant.labelling import DistantSet, label
 from extraction.distant.watch import part, paused
 from extraction.model_folder import best_device
 from extraction.scoring import best_threshold
 from extraction.types import Example, Fact, Progress, Schema, TooLittleDataError, no_progress
+
+LABELLING_SHARE = 0.4  # of the stage "distant"; the rest is cutting sentences into tokens
 
 
 def train(
@@ -32,8 +34,15 @@ def train(
     progress: Progress = no_progress,
 ) -> BagModel:
     """`validation` only sets the threshold. Names come from the facts and the corpus's labels."""
+    watch = part(partial(progress, "distant"), 0, LABELLING_SHARE)
+    return fit(label(corpus, facts, schema, settings.reach, watch), validation, settings, progress)
+
+
+def fit(
+    labelled: DistantSet, validation: Sequence[Example], settings: BagSettings, progress: Progress
+) -> BagModel:
     distant, training = partial(progress, "distant"), partial(progress, "training")
-    labelled = label(corpus, facts, schema, settings.reach, part(distant, 0, 0.4))
+    candidates, schema = labelled.candidates, labelled.candidates.schema
     lessons = Lessons.of(labelled)
     held_out = labelled.held_out_bags(settings.seed)
     kept = ~held_out[lessons.bag]
@@ -41,8 +50,8 @@ def train(
         raise TooLittleDataError("No sentence mentions both ends of a known fact yet.")
     if not lessons.positive[kept].any():  # people have denied every sentence of the other facts
         held_out[:], kept[:] = False, True
-    tokens = tokenise(labelled.candidates, settings, part(distant, 0.4, 1)).without_rare()
-    batcher = Batcher(labelled.candidates, tokens, settings)
+    tokens = tokenise(candidates, settings, part(distant, LABELLING_SHARE, 1)).without_rare()
+    batcher = Batcher(candidates, tokens, settings)
 
     with torch.random.fork_rng():
         torch.manual_seed(settings.seed)
@@ -55,7 +64,8 @@ def train(
         scores = score_bags(ensemble, batcher, np.flatnonzero(held_out), waiting)
         fitting.run(settings.closing_epochs, np.ones_like(kept))
 
-    report = BagReport.of(labelled, area_under_curve(labelled.holds[held_out], scores.bags))
+    ranking = Ranking.of(labelled.holds[held_out], scores.bags)
+    report = BagReport(len(candidates.instances.bag), candidates.bag_count, ranking)
     threshold = settings.default_threshold
     model = BagModel(
         schema, settings, threshold, report, labelled.matcher, tokens.vocabulary, ensemble

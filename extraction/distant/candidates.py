@@ -1,6 +1,5 @@
 """Instances (two mentions in a sentence), grouped into bags by their pair of entities."""
 
-from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,11 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.distant.arrays import Flags, Ints
-from extraction.distant.matching import Matcher, entity_of
-from extraction.distant.pairing import Reach, nearby_pairs
-from extraction.distant.watch import Watch, unwatched, watched
-from extraction.text.sentences import Span, sentences
-from extraction.types import Entity, Example, Mention, Schema
+from extraction.types import Entity, Mention, Schema
 
 NA = 0  # the negative class; relation i of the schema is class i + 1
 
@@ -41,15 +36,36 @@ class Instances(NamedTuple):
     bag: Ints
 
 
+class Matches(NamedTuple):
+    """What was found in a corpus, in the order of the text."""
+
+    entities: Sequence[Entity]
+    sentences: Sentences  # only those that have a pair
+    mentions: Mentions
+    pairs: Ints  # [head or tail, pairs]: rows of the mentions
+
+
 @dataclass(frozen=True)
 class Candidates:
     schema: Schema
     texts: Sequence[str]
     entities: Sequence[Entity]
-    sentences: Sentences  # only those that have an instance
+    sentences: Sentences
     mentions: Mentions
     instances: Instances
     bag_starts: Ints  # [bags + 1], rows of the instances
+
+    @classmethod
+    def of(cls, matches: Matches, texts: Sequence[str], schema: Schema) -> "Candidates":
+        """Bags are in the order of their names, however the entities came by their numbers."""
+        entities, sentences, mentions, (head, tail) = matches
+        rank = np.argsort(sorted(range(len(entities)), key=entities.__getitem__))
+        entity_pair = rank[mentions.entity[head]] * len(entities) + rank[mentions.entity[tail]]
+        order = np.argsort(entity_pair, kind="stable")
+        _, firsts, bag = np.unique(entity_pair[order], return_index=True, return_inverse=True)
+        instances = Instances(head[order], tail[order], bag)
+        bag_starts = np.append(firsts, len(order))
+        return cls(schema, texts, entities, sentences, mentions, instances, bag_starts)
 
     @property
     def bag_count(self) -> int:
@@ -58,13 +74,25 @@ class Candidates:
     def passages_of(self, instances: Ints) -> Ints:
         return self.sentences.passage[self.mentions.sentence[self.instances.head[instances]]]
 
-    def pair(self, instance: int) -> tuple[Mention, Mention]:
-        head, tail = self.instances.head[instance], self.instances.tail[instance]
-        return self._mention(head), self._mention(tail)
+    def pairs(self, instances: Ints) -> Iterator[tuple[Mention, Mention]]:
+        heads, tails = self.instances.head[instances], self.instances.tail[instances]
+        return zip(self._mentions(heads), self._mentions(tails), strict=True)
 
-    def _mention(self, row: int) -> Mention:
-        start, end = int(self.mentions.start[row]), int(self.mentions.end[row])
-        return Mention(start, end, self.schema.entity_types[self.mentions.type[row]])
+    def in_sentences(self, instances: Ints) -> Iterator[tuple[str, Mention, Mention]]:
+        """Each instance's sentence, and its pair with offsets into that."""
+        rows = self.mentions.sentence[self.instances.head[instances]]
+        places = (column[rows].tolist() for column in self.sentences)
+        for (head, tail), passage, start, end in zip(self.pairs(instances), *places, strict=True):
+            yield (
+                self.texts[passage][start:end].rstrip(),
+                head.shifted(-start),
+                tail.shifted(-start),
+            )
+
+    def _mentions(self, rows: Ints) -> Iterator[Mention]:
+        table = self.mentions
+        types = map(self.schema.entity_types.__getitem__, table.type[rows].tolist())
+        return map(Mention, table.start[rows].tolist(), table.end[rows].tolist(), types)
 
 
 def allowed_classes(schema: Schema) -> Flags:
@@ -76,76 +104,3 @@ def allowed_classes(schema: Schema) -> Flags:
             for head in types
         ]
     )
-
-
-def find_candidates(
-    corpus: Sequence[Example],
-    matcher: Matcher,
-    schema: Schema,
-    reach: Reach,
-    watch: Watch = unwatched,
-) -> Candidates:
-    """Every nearby pair that the ontology allows, and every pair that a person judged."""
-    legal = frozenset().union(*schema.pairs.values())
-    type_ids = {name: index for index, name in enumerate(schema.entity_types)}
-    entity_ids: dict[Entity, int] = {}
-    sentence_rows, mention_rows, pair_rows = array("i"), array("i"), array("i")
-    sentence_count = mention_count = 0
-
-    for passage, example in enumerate(watched(corpus, watch)):
-        for span, found in _mentions_by_sentence(example, matcher, reach):
-            mentions = sorted(mention for mention in found if mention.type in type_ids)
-            entities = [entity_of(mention, example.text) for mention in mentions]
-            pairs = {*nearby_pairs(mentions, entities, reach), *_judged_pairs(example, mentions)}
-            kept = sorted((h, t) for h, t in pairs if (mentions[h].type, mentions[t].type) in legal)
-            if not kept:
-                continue
-            sentence_rows.extend((passage, *span))
-            pair_rows.extend(mention_count + index for pair in kept for index in pair)
-            for mention, entity in zip(mentions, entities, strict=True):
-                entity_id = entity_ids.setdefault(entity, len(entity_ids))
-                mention_rows.extend((sentence_count, mention.start, mention.end))
-                mention_rows.extend((entity_id, type_ids[mention.type]))
-            sentence_count += 1
-            mention_count += len(mentions)
-
-    table = Mentions(*_columns(mention_rows, len(Mentions._fields)))
-    head, tail = _columns(pair_rows, 2)
-    entity_pair = table.entity[head].astype(np.int64) * len(entity_ids) + table.entity[tail]
-    order = np.argsort(entity_pair, kind="stable")
-    _, firsts, bag = np.unique(entity_pair[order], return_index=True, return_inverse=True)
-    return Candidates(
-        schema,
-        [example.text for example in corpus],
-        list(entity_ids),
-        Sentences(*_columns(sentence_rows, len(Sentences._fields))),
-        table,
-        Instances(head[order], tail[order], bag),
-        np.append(firsts, len(order)),
-    )
-
-
-def _mentions_by_sentence(
-    example: Example, matcher: Matcher, reach: Reach
-) -> Iterator[tuple[Span, set[Mention]]]:
-    """Matches, and what people marked.
-
-    In new text a known name is often just a piece of an unknown one. A complete passage teaches
-    that, by offering its nested matches too.
-    """
-    match = matcher.every if example.complete and reach.nested else matcher.longest
-    rejected_ends = (m for triple in example.rejected for m in (triple.head, triple.tail))
-    marked = example.labels.mentions.union(rejected_ends)
-    for start, end in sentences(example.text):
-        found = {mention.shifted(start) for mention in match(example.text[start:end])}
-        yield (start, end), found | {m for m in marked if start <= m.start < m.end <= end}
-
-
-def _judged_pairs(example: Example, mentions: Sequence[Mention]) -> Iterator[tuple[int, int]]:
-    for head, _, tail in (*example.labels.triples, *example.rejected):
-        if head in mentions and tail in mentions:
-            yield mentions.index(head), mentions.index(tail)
-
-
-def _columns(rows: "array[int]", width: int) -> Ints:
-    return np.asarray(rows, dtype=np.int32).reshape(-1, width).T

@@ -7,10 +7,12 @@ from typing import TypeVar
 import numpy as np
 
 from extraction.distant.arrays import Flags
-from extraction.distant.candidates import Candidates, find_candidates
+from extraction.distant.candidates import Candidates, allowed_classes
 from extraction.distant.matching import Matcher, clearly_typed, entity_of, folded
+from extraction.distant.memory import Memory, match_again
 from extraction.distant.pairing import Reach
 from extraction.distant.watch import Watch, unwatched
+from extraction.text.names import fold
 from extraction.types import Entity, Example, Fact, Schema, Triple
 
 Statement = TypeVar("Statement", Fact, Triple)
@@ -21,11 +23,21 @@ class DistantSet:
     """Columns are the schema's relations. A bag that holds no fact is NA, which is a guess."""
 
     matcher: Matcher
+    memory: Memory
     candidates: Candidates
     holds: Flags  # [bags, relations]
     accepted: Flags  # [instances, relations]
     denied: Flags  # [instances, relations]: rejected, or absent from a complete passage
     distant: Flags  # [instances]: takes its bag's label, since nobody has spoken for or against it
+
+    def instance_classes(self) -> Flags:
+        """[instances, NA and the relations]. None is set where a rejection leaves it open."""
+        instances, types = self.candidates.instances, self.candidates.mentions.type
+        related = self.accepted | (self.holds[instances.bag] & self.distant[:, None])
+        allowed = allowed_classes(self.candidates.schema)[:, :, 1:]
+        ruled_out = self.denied | ~allowed[types[instances.head], types[instances.tail]]
+        unrelated = ~related.any(axis=1) & (self.distant | ruled_out.all(axis=1))
+        return np.column_stack([unrelated, related])
 
     def held_out_bags(self, seed: int) -> Flags:
         """A quarter of the bags with a fact and a quarter of the rest."""
@@ -44,13 +56,20 @@ def label(
     schema: Schema,
     reach: Reach,
     watch: Watch = unwatched,
+    *,
+    excluded: Collection[str] = (),
+    earlier: Memory | None = None,
 ) -> DistantSet:
+    """`excluded` names are not looked for. With an `earlier` memory, only changes are matched."""
     graph = {Fact(folded(head), relation, folded(tail)) for head, relation, tail in facts}
     graph.update(_fact(t, example.text) for example in corpus for t in example.labels.triples)
-    matcher = Matcher(clearly_typed(_uses_of_names(corpus, graph)))
-    candidates = find_candidates(corpus, matcher, schema, reach, watch)
+    unwanted = set(map(fold, excluded))
+    names = clearly_typed(_uses_of_names(corpus, graph))
+    matcher = Matcher([entity for entity in names if entity.name not in unwanted])
+    memory = match_again(corpus, matcher, schema, reach, earlier, watch)
+    candidates = Candidates.of(memory.matches, [example.text for example in corpus], schema)
     holds = _facts_by_bag(candidates, graph)
-    return DistantSet(matcher, candidates, holds, *_judgements(candidates, corpus))
+    return DistantSet(matcher, memory, candidates, holds, *_judgements(candidates, corpus))
 
 
 def _fact(triple: Triple, text: str) -> Fact:
@@ -102,8 +121,8 @@ def _judgements(candidates: Candidates, corpus: Sequence[Example]) -> tuple[Flag
         false_places = {triple.place for triple in _both_ways(rejected, schema)}
         # The same names elsewhere in the passage are not false, but the graph may not claim them.
         false_facts = {_fact(triple, text) for triple in _both_ways(rejected, schema)}
-        for instance in order[bounds[passage] : bounds[passage + 1]]:
-            head, tail = candidates.pair(instance)
+        instances = order[bounds[passage] : bounds[passage + 1]]
+        for instance, (head, tail) in zip(instances, candidates.pairs(instances), strict=True):
             for column, relation in enumerate(schema.relations):
                 if not schema.allows(head.type, relation, tail.type):
                     continue

@@ -55,7 +55,9 @@ class Matcher:
             start, end = origins[first], origins[past - 1] + 1
             if fold(text[start:end]) != name:  # "cafe" is not "café"
                 continue
-            if not _inside_a_word(text, start) and not _inside_a_word(text, end):
+            if name[0].isascii() and _inside_a_word(text, start):
+                continue
+            if not (fold(text[end - 1])[0].isascii() and _inside_a_word(text, end)):
                 yield Mention(start, end, entity_type)
 
 

@@ -1,25 +1,34 @@
 """When two spellings are one name."""
 
 import unicodedata
-from functools import cache
+from collections.abc import Sequence
 
 
-@cache
-def _fold_character(character: str) -> str:
-    # Decomposed, so that folding character by character equals folding the whole.
-    folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold())
-    return "".join(folded.split())
+class _Folds(dict[int, str]):
+    """A table for `str.translate` that fills as characters come up."""
+
+    def __missing__(self, code: int) -> str:
+        # Decomposed, so that folding character by character equals folding the whole.
+        folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", chr(code)).casefold())
+        self[code] = "".join(folded.split())
+        return self[code]
+
+
+_FOLDS = _Folds()
 
 
 def fold(name: str) -> str:
     """The name with width, case and spacing folded away."""
-    return "".join(map(_fold_character, name))
+    return name.translate(_FOLDS)
 
 
-def fold_with_origins(text: str) -> tuple[str, list[int]]:
+def fold_with_origins(text: str) -> tuple[str, Sequence[int]]:
     """The folded text, and for each of its characters the offset that it came from."""
-    pieces = list(map(_fold_character, text))
-    return "".join(pieces), [offset for offset, piece in enumerate(pieces) for _ in piece]
+    folded = fold(text)
+    if len(folded) == len(text) and text.split() == [text]:  # only white space folds to nothing
+        return folded, range(len(text))
+    pieces = list(map(_FOLDS.__getitem__, map(ord, text)))
+    return folded, [offset for offset, piece in enumerate(pieces) for _ in piece]
 
 
 def splits_a_word(text: str, offset: int) -> bool:

@@ -12,7 +12,7 @@ import torch
 from extraction import scoring
 from extraction.bag import inference
 from extraction.bag.model import BagModel
-from extraction.bag.settings import PRESETS, settings_for
+from extraction.bag.settings import PRESETS, VARIANTS, settings_for
 from extraction.bag.training import train
 from extraction.types import Example, Schema, TooLittleDataError
 from tests.extraction.distant.toy import SCHEMA, fact, labelled, rejecting, triple
@@ -60,9 +60,10 @@ def test_each_preset_overfits_saves_and_reloads(preset, tmp_path):
     assert {path.suffix for path in tmp_path.iterdir()} == {".json", ".safetensors"}
 
 
-@pytest.mark.parametrize("change", [{"pieces": 1}, {"gate": "names"}, {"gate": "none"}])
-def test_the_papers_comparisons_learn_too(change):
-    model = train(CORPUS, [], [], SCHEMA, quick("paper", **change))
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_papers_comparisons_and_ablations_are_other_models_that_learn_too(variant):
+    model = train(CORPUS, [], [], SCHEMA, quick("paper", **VARIANTS[variant]))
+    assert model.extract(TEXTS) != trained("paper").extract(TEXTS)
     assert triples(model.extract(["水泵出现漏水。", "阀门没有过热。"])) == [
         CORPUS[0].labels.triples,
         set(),
@@ -152,19 +153,13 @@ def test_validation_sets_the_threshold_and_nothing_else():
 
 def test_the_report_counts_what_distant_labelling_made():
     report = json.loads(json.dumps(asdict(trained().report)))
-    assert report.pop("auc") > 0.5
-    assert report == {
-        "sentences": 36,
-        "instances": 42,
-        "bags": 27,
-        "na_share": 0,
-        "bags_by_relation": {"has": 15, "prevents": 0, "touches": 12},
-    }
+    assert report.pop("held_out")["auc"] > 0.5
+    assert report == {"instances": 42, "bags": 27}
 
 
 def test_one_sentence_trains_though_it_leaves_no_auc():
     model = train(CORPUS[:1], [], [], SCHEMA, quick())
-    assert model.report.auc is None
+    assert model.report.held_out is None
     assert triples(model.extract(TEXTS[:1])) == [CORPUS[0].labels.triples]
 
 

@@ -15,7 +15,7 @@ def labels(corpus, facts=FACTS):
     candidates, rows = result.candidates, []
     for instance, bag in enumerate(candidates.instances.bag):
         passage = candidates.passages_of(np.array([instance]))[0]
-        pair = candidates.pair(instance)
+        [pair] = candidates.pairs(np.array([instance]))
         graph = result.holds[bag] & result.distant[instance]
         kinds = {"+": result.accepted[instance], "-": result.denied[instance], "graph ": graph}
         said = [
@@ -45,7 +45,7 @@ def test_spellings_of_one_pair_share_a_bag():
 def test_only_the_nearest_occurrence_of_a_repeated_name_is_paired():
     candidates = label([Example("水泵旁的水泵漏水又漏水")], FACTS, SCHEMA, REACH).candidates
     assert len(candidates.instances.bag) == 1
-    assert [mention.start for mention in candidates.pair(0)] == [4, 6]
+    assert [mention.start for mention in next(candidates.pairs(np.array([0])))] == [4, 6]
 
 
 def test_a_complete_passage_overrules_the_graph():
