@@ -5,20 +5,24 @@ from django.contrib.auth.models import User
 
 from annotator.actions.base import log
 from annotator.models import Project
+from annotator.queries.distant import distant_set
 from annotator.queries.exports import records
 from annotator.queries.graph import edges, nodes
+from extraction.distant import opennre
 from extraction.formats import cypher, jsonl, spreadsheet
 
 
 class ExportFormat(NamedTuple):
     content_type: str
+    suffix: str
     write: Callable[[Project], Iterator[bytes]]
 
 
 FORMATS = {
-    "csv": ExportFormat("text/csv", lambda project: spreadsheet.write_facts(edges(project))),
-    "cypher": ExportFormat("text/plain", lambda p: cypher.write(nodes(p), edges(p))),
-    "jsonl": ExportFormat("application/jsonl", lambda project: map(jsonl.write, records(project))),
+    "csv": ExportFormat("text/csv", "csv", lambda p: spreadsheet.write_facts(edges(p))),
+    "cypher": ExportFormat("text/plain", "cypher", lambda p: cypher.write(nodes(p), edges(p))),
+    "jsonl": ExportFormat("application/jsonl", "jsonl", lambda p: map(jsonl.write, records(p))),
+    "distant": ExportFormat("application/zip", "zip", lambda p: opennre.write(distant_set(p))),
 }
 
 

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from annotator.models import Entity, Evidence, Fact, Passage, Project, Verdict
 from annotator.models.graph import PREFIX_LENGTH
+from annotator.models.review import span_columns
 from annotator.models.sql import placeholders, rows
+from extraction import types
 from extraction.text.names import fold
 from extraction.types import Triple
 
@@ -29,25 +31,25 @@ class Support(NamedTuple):
 def add_evidence(project: Project, supports: Sequence[Support]) -> None:
     if not supports:
         return
-    catalogue = project.catalogue
-    names = [
-        (mention.name_in(passage.text), mention.type)
-        for passage, triple, _ in supports
-        for mention in (triple.head, triple.tail)
-    ]
-    entities = _entities(project, names)
+    facts = [triple.fact_in(passage.text) for passage, triple, _ in supports]
+    Evidence.objects.bulk_create(
+        Evidence(fact_id=fact_id, passage=passage, verdict=verdict, **span_columns(triple))
+        for (passage, triple, verdict), fact_id in zip(
+            supports, fact_ids(project, facts), strict=True
+        )
+    )
+
+
+def fact_ids(project: Project, facts: Sequence[types.Fact]) -> list[int]:
+    """Missing ones are made, and the caller gives them evidence."""
+    entities = _entities(project, [end for fact in facts for end in (fact.head, fact.tail)])
     edges = []
-    for support, head, tail in zip(supports, entities[::2], entities[1::2], strict=True):
-        relation = catalogue.relations.by_name[support.triple.relation]
+    for fact, head, tail in zip(facts, entities[::2], entities[1::2], strict=True):
+        relation = project.catalogue.relations.by_name[fact.relation]
         if relation.symmetric and tail.uid < head.uid:
             head, tail = tail, head
         edges.append((head.pk, relation.pk, tail.pk))
-    Evidence.objects.bulk_create(
-        Evidence(fact_id=fact_id, passage=passage, verdict=verdict, **Evidence.span_columns(triple))
-        for (passage, triple, verdict), fact_id in zip(
-            supports, _fact_ids(project, edges), strict=True
-        )
-    )
+    return _edge_ids(project, edges)
 
 
 def remove_evidence(ids: Collection[int]) -> None:
@@ -59,10 +61,10 @@ def remove_evidence(ids: Collection[int]) -> None:
         Fact.objects.filter(pk__in=facts, evidence=None).delete()
 
 
-def _entities(project: Project, names: list[tuple[str, str]]) -> list[Entity]:
+def _entities(project: Project, names: list[types.Entity]) -> list[Entity]:
     """The entity of each (name, type). A new one takes the first spelling that it is seen in."""
-    types = project.catalogue.types.by_name
-    identities = [(fold(name), types[type_name].pk) for name, type_name in names]
+    by_name = project.catalogue.types.by_name
+    identities = [(fold(name), by_name[type_name].pk) for name, type_name in names]
     keys = {key for key, _ in identities}
     stored = rows(_ENTITIES.format(keys=placeholders(keys)), [project.pk, *keys])
     known = {(key, type_id): Entity(pk=pk, uid=uid) for pk, uid, key, type_id in stored}
@@ -83,7 +85,7 @@ def _entities(project: Project, names: list[tuple[str, str]]) -> list[Entity]:
     return [known[identity] for identity in identities]
 
 
-def _fact_ids(project: Project, edges: list[tuple[int, int, int]]) -> list[int]:
+def _edge_ids(project: Project, edges: list[tuple[int, int, int]]) -> list[int]:
     heads, tails = {edge[0] for edge in edges}, {edge[2] for edge in edges}
     query = _FACTS.format(heads=placeholders(heads), tails=placeholders(tails))
     known = {row[1:]: row[0] for row in rows(query, [*heads, *tails])}

@@ -9,9 +9,12 @@ from annotator.actions.graph import Support, add_evidence, remove_evidence
 from annotator.actions.seats import hold, live_claims, recount_seats
 from annotator.actions.settling import move
 from annotator.models import ModelVersion, Passage, Project, Proposal, Verdict
+from annotator.models.review import claim_of, span_columns
 from annotator.queries.review import next_passage, waiting
-from extraction.types import Labels, Prediction, Triple
+from extraction.types import Labels, Prediction, Supported, Triple
 from ontology.labels import checked, is_allowed
+
+Proposed = Prediction | Supported
 
 
 def take_passage(project: Project, user: User, skipped: Collection[int] = ()) -> Passage | None:
@@ -68,7 +71,7 @@ def withdraw(project: Project, user: User, verdict: Verdict) -> None:
 
 
 def replace_proposals(
-    project: Project, version: ModelVersion | None, found: Mapping[int, Iterable[Prediction]]
+    project: Project, version: ModelVersion | None, found: Mapping[int, Iterable[Proposed]]
 ) -> int:
     """On these passages, replace one model's unjudged proposals. Runs inside `writing`."""
     catalogue = project.catalogue
@@ -80,18 +83,21 @@ def replace_proposals(
     seen = {(verdict.passage_id, verdict.triple(catalogue).place) for verdict in verdicts}
     proposals = []
     for pk, text in texts.items():
-        for triple, score in found[pk]:
+        for proposed in found[pk]:
+            triple = proposed.triple
             if (pk, triple.place) not in seen and is_allowed(triple, text, catalogue):
                 seen.add((pk, triple.place))
-                columns = Proposal.columns(triple, catalogue)
+                columns = Proposal.columns(triple, catalogue) | {
+                    "claim": claim_of(triple, text, catalogue.schema),
+                    "score": proposed.score,
+                    "support": proposed.sentence if isinstance(proposed, Supported) else None,
+                }
                 proposals.append(
-                    Proposal(
-                        project=project, passage_id=pk, score=score, version=version, **columns
-                    )
+                    Proposal(project=project, passage_id=pk, version=version, **columns)
                 )
     return len(Proposal.objects.bulk_create(proposals))
 
 
 def _at(project: Project, triple: Triple) -> Q:
     relation = project.catalogue.relations.by_name[triple.relation]
-    return Q(relation=relation, **Verdict.span_columns(triple))
+    return Q(relation=relation, **span_columns(triple))

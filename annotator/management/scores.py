@@ -27,5 +27,11 @@ def score_lines(scores: dict[str, Any], in_full: bool = False) -> Iterator[str]:
                     yield f"  {_BREAKDOWNS[breakdown].format(name)}: {_FIGURES.format_map(figures)}"
         if in_full:
             yield f"  area under the precision-recall curve: {scores[split]['area']:.3f}"
-    if (distant := scores.get("distant")) and distant["auc"] is not None:
-        yield f"held-out bags: AUC {distant['auc']:.3f}"
+    if ranking := scores.get("distant", {}).get("held_out"):
+        figures = {"AUC": ranking["auc"]} | {
+            f"P@{n}": p for n, p in ranking["precision_at"].items()
+        }
+        if ranking["mean_precision"] is not None:
+            figures["mean"] = ranking["mean_precision"]
+        listed = ", ".join(f"{name} {figure:.3f}" for name, figure in figures.items())
+        yield f"held-out bags, against the graph's labels: {listed}"

@@ -2,6 +2,7 @@
 
 from annotator.models.changes import Change
 from annotator.models.corpus import Assignment, Document, Passage, Split
+from annotator.models.distant import DistantRun, ExcludedName
 from annotator.models.graph import Entity, Evidence, Fact
 from annotator.models.jobs import Job, Worker
 from annotator.models.labelling import Annotation, Flag
@@ -13,9 +14,11 @@ __all__ = [
     "Annotation",
     "Assignment",
     "Change",
+    "DistantRun",
     "Document",
     "Entity",
     "Evidence",
+    "ExcludedName",
     "Fact",
     "Flag",
     "Job",

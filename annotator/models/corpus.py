@@ -24,6 +24,7 @@ class Document(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
     name = models.CharField(max_length=255)
     digest = models.BigIntegerField()
+    is_table = models.BooleanField(default=False)  # of facts; it has rows, and no passages
     goes_first = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -1,8 +1,9 @@
 from django.db import models
+from django.db.models import Q
 
-from annotator.models.corpus import Passage
+from annotator.models.corpus import Document, Passage
 from annotator.models.projects import Project
-from annotator.models.review import Spans, Verdict
+from annotator.models.review import SPANS_HOLD_TEXT, Verdict
 from ontology.models import EntityType, RelationType
 
 PREFIX_LENGTH = 2
@@ -39,9 +40,31 @@ class Fact(models.Model):
         ]
 
 
-class Evidence(Spans):
-    """A settled triple or, if it has a verdict, an accepted proposal."""
+class Evidence(models.Model):
+    """A settled triple; with a verdict, an accepted proposal; or a row of an imported table."""
 
     fact = models.ForeignKey(Fact, models.CASCADE, related_name="evidence")
-    passage = models.ForeignKey(Passage, models.CASCADE, related_name="evidence")
+
+    passage = models.ForeignKey(Passage, models.CASCADE, null=True, related_name="evidence")
+    head_start = models.PositiveIntegerField(default=0)
+    head_end = models.PositiveIntegerField(default=0)
+    tail_start = models.PositiveIntegerField(default=0)
+    tail_end = models.PositiveIntegerField(default=0)
     verdict = models.ForeignKey(Verdict, models.RESTRICT, null=True, related_name="+")
+
+    table = models.ForeignKey(
+        Document, models.RESTRICT, null=True, related_name="rows", db_index=False
+    )
+    line = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(SPANS_HOLD_TEXT, passage__isnull=False, table=None)
+                | Q(passage=None, table__isnull=False),
+                name="evidence_is_a_triple_or_a_row",
+            ),
+            models.UniqueConstraint(
+                fields=["table", "fact"], condition=Q(table__isnull=False), name="one_row_a_fact"
+            ),
+        ]

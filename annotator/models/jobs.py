@@ -40,6 +40,7 @@ class Job(models.Model):
 
     class Kind(models.TextChoices):
         IMPORT = "import", _("Import")
+        DISTANT = "distant", _("Distant labelling")
         TRAIN_BAG = "train_bag", _("Train the bag model")
         TRAIN_JOINT = "train_joint", _("Train the joint extractor")
         PREDICT = "predict", _("Find more proposals")
@@ -51,6 +52,7 @@ class Job(models.Model):
         FAILED = "failed", _("Failed")
         CANCELLED = "cancelled", _("Cancelled")
 
+    MODEL_KINDS = (Kind.TRAIN_BAG, Kind.TRAIN_JOINT, Kind.PREDICT)
     UNFINISHED = (State.QUEUED, State.RUNNING)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
@@ -83,6 +85,10 @@ class Job(models.Model):
                 name="one_model_job_of_a_kind",
             )
         ]
+
+    @classmethod
+    def queue_for(cls, kind: str) -> Queue:
+        return Queue.MODELS if kind in cls.MODEL_KINDS else Queue.SHORT
 
     @property
     def unfinished(self) -> bool:

@@ -4,55 +4,53 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import F, Q
 
-from annotator.models.corpus import Passage
+from annotator.models.corpus import Passage, digest_of
 from annotator.models.projects import Project
 from annotator.models.training import ModelVersion
-from extraction.types import Mention, Triple
+from extraction.distant.matching import entity_of
+from extraction.types import Mention, Schema, Triple
 from ontology.catalogue import Catalogue
 from ontology.models import EntityType, RelationType
 
 PLACE = ("passage", "head_start", "head_end", "relation", "tail_start", "tail_end")
+SPANS_HOLD_TEXT = Q(head_start__lt=F("head_end"), tail_start__lt=F("tail_end"))
 
 
-class Spans(models.Model):
-    """Where a triple's head and tail stand in a passage."""
+def span_columns(triple: Triple) -> dict[str, Any]:
+    return {
+        "head_start": triple.head.start,
+        "head_end": triple.head.end,
+        "tail_start": triple.tail.start,
+        "tail_end": triple.tail.end,
+    }
 
+
+def claim_of(triple: Triple, text: str, schema: Schema) -> int:
+    """The same number for every triple that states the same fact."""
+    ends = [entity_of(end, text) for end in (triple.head, triple.tail)]
+    head, tail = sorted(ends) if triple.relation in schema.symmetric else ends
+    return digest_of("\0".join((*head, triple.relation, *tail)))
+
+
+class TripleRow(models.Model):
     head_start = models.PositiveIntegerField()
     head_end = models.PositiveIntegerField()
     tail_start = models.PositiveIntegerField()
     tail_end = models.PositiveIntegerField()
-
-    class Meta:
-        abstract = True
-        constraints = [
-            models.CheckConstraint(
-                condition=Q(head_start__lt=F("head_end"), tail_start__lt=F("tail_end")),
-                name="%(class)s_spans_hold_text",
-            )
-        ]
-
-    @staticmethod
-    def span_columns(triple: Triple) -> dict[str, Any]:
-        return {
-            "head_start": triple.head.start,
-            "head_end": triple.head.end,
-            "tail_start": triple.tail.start,
-            "tail_end": triple.tail.end,
-        }
-
-
-class TripleRow(Spans):
     head_type = models.ForeignKey(EntityType, models.PROTECT, related_name="+", db_index=False)
     relation = models.ForeignKey(RelationType, models.PROTECT, related_name="+", db_index=False)
     tail_type = models.ForeignKey(EntityType, models.PROTECT, related_name="+", db_index=False)
 
-    class Meta(Spans.Meta):
+    class Meta:
         abstract = True
+        constraints = [
+            models.CheckConstraint(condition=SPANS_HOLD_TEXT, name="%(class)s_spans_hold_text")
+        ]
 
     @classmethod
     def columns(cls, triple: Triple, catalogue: Catalogue) -> dict[str, Any]:
         return {
-            **cls.span_columns(triple),
+            **span_columns(triple),
             "head_type_id": catalogue.types.by_name[triple.head.type].pk,
             "relation_id": catalogue.relations.by_name[triple.relation].pk,
             "tail_type_id": catalogue.types.by_name[triple.tail.type].pk,
@@ -87,12 +85,15 @@ class Proposal(TripleRow):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="proposals", db_index=False)
     passage = models.ForeignKey(Passage, models.CASCADE, related_name="proposals", db_index=False)
+    claim = models.BigIntegerField()
     score = models.FloatField()
+    support = models.FloatField(null=True)  # where the score is a bag's: this sentence's own
     version = models.ForeignKey(ModelVersion, models.RESTRICT, null=True)  # null if imported
     verdict = models.ForeignKey(Verdict, models.SET_NULL, null=True, related_name="proposals")
 
     class Meta(TripleRow.Meta):
         indexes = [
+            models.Index(fields=["project", "claim"], name="proposal_by_claim"),
             models.Index(fields=["project", "verdict", "-score"], name="proposal_queue"),
             # All three, or SQLite would look for one passage's proposals by the queue's index.
             models.Index(fields=["passage", "verdict", "project"], name="proposal_by_passage"),

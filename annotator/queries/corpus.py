@@ -8,8 +8,8 @@ from annotator.models import Document, Passage, Project, Split
 EVALUATION = (Split.VALIDATION, Split.TEST)
 
 
-def access_document(project: Project, document_id: int) -> Document:
-    return get_object_or_404(project.documents, pk=document_id)
+def access_document(project: Project, document_id: int, is_table: bool = False) -> Document:
+    return get_object_or_404(project.documents, pk=document_id, is_table=is_table)
 
 
 def documents(project: Project) -> QuerySet[Document]:
@@ -23,10 +23,13 @@ def understaffed(project: Project) -> QuerySet[Document]:
 
 
 def progress_by_document(shown: list[Document]) -> dict[int, tuple[int, int]]:
-    """Settled and all passages of each."""
+    """Settled and all passages of each; of a table, its rows."""
     rows = Passage.objects.filter(document__in=shown).values_list("document")
     settled = Count("id", filter=Q(state=Passage.State.SETTLED))
-    return {pk: (done, total) for pk, done, total in rows.annotate(done=settled, total=Count("id"))}
+    texts = {
+        pk: (done, total) for pk, done, total in rows.annotate(done=settled, total=Count("id"))
+    }
+    return texts | {table.pk: (0, table.rows.count()) for table in shown if table.is_table}
 
 
 def trainable(project: Project) -> QuerySet[Passage]:

@@ -2,12 +2,14 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 
-from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
 
 from annotator.models import Entity, Evidence, Fact, Project
 from extraction.formats.graph import Edge, Node
 from extraction.text.names import fold
 from extraction.text.sentences import quote
+
+_TEXT_FIRST = F("table").asc(nulls_first=True)
 
 
 def _in_graph(project: Project) -> QuerySet[Entity]:
@@ -22,7 +24,9 @@ def facts(project: Project, search: str) -> QuerySet[Fact]:
     found = project.facts.select_related("head", "tail").order_by("-id")
     if key := fold(search):
         found = found.filter(Q(head__key__contains=key) | Q(tail__key__contains=key))
-    first = Evidence.objects.select_related("passage__document").order_by("id")[:1]
+    first = Evidence.objects.select_related("passage__document", "table").order_by(
+        _TEXT_FIRST, "id"
+    )[:1]
     return found.prefetch_related(Prefetch("evidence", first, to_attr="first_evidence"))
 
 
@@ -36,19 +40,23 @@ def edges(project: Project) -> Iterator[Edge]:
     types, relations = project.catalogue.types.by_id, project.catalogue.relations.by_id
     rows = (
         Evidence.objects.filter(fact__project=project)
-        .order_by("fact__relation", "fact", "id")
+        .order_by("fact__relation", "fact", _TEXT_FIRST, "id")
         .values_list(
             *("fact", "passage", "fact__relation"),
             *("fact__head__uid", "fact__head__name", "fact__head__type"),
             *("fact__tail__uid", "fact__tail__name", "fact__tail__type"),
             *("passage__document__name", "passage__line", "passage__text"),
             *("head_start", "head_end", "tail_start", "tail_end"),
+            *("table__name", "line"),
         )
     )
     for _, evidence in groupby(rows.iterator(), key=itemgetter(0)):
         first, *more = evidence
-        passages = {first[1], *(row[1] for row in more)}
+        sources = {(row[1], row[-2]) for row in (first, *more)}  # passages and tables
         head, tail = (Node(uid, name, types[t].name) for uid, name, t in (first[3:6], first[6:9]))
-        file, line, text, *offsets = first[9:]
-        start, end = quote(text, min(offsets), max(offsets))
-        yield Edge(head, relations[first[2]].name, tail, len(passages), file, line, text[start:end])
+        file, line, text, *offsets, table, table_line = first[9:]
+        if text is None:
+            file, line, quoted = table, table_line, ""
+        else:
+            quoted = text[slice(*quote(text, min(offsets), max(offsets)))]
+        yield Edge(head, relations[first[2]].name, tail, len(sources), file, line, quoted)

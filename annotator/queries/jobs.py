@@ -1,18 +1,20 @@
+from collections.abc import Collection
+
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from annotator.models import Job, Project, Worker
-from annotator.models.jobs import PRESUMED_DEAD_AFTER, Queue
+from annotator.models.jobs import PRESUMED_DEAD_AFTER
 
 
 def access_job(project: Project, job_id: int) -> Job:
     return get_object_or_404(project.jobs, pk=job_id)
 
 
-def recent_jobs(project: Project, queue: Queue, most: int) -> list[Job]:
+def recent_jobs(project: Project, kinds: Collection[str], most: int) -> list[Job]:
     """Every unfinished job, then the latest others up to `most` in all."""
-    jobs = project.jobs.filter(queue=queue)
+    jobs = project.jobs.filter(kind__in=kinds)
     unfinished = list(jobs.filter(state__in=Job.UNFINISHED).order_by("id"))
     finished = jobs.exclude(pk__in=[job.pk for job in unfinished]).order_by("-id")
     return unfinished + list(finished[: max(most - len(unfinished), 0)])

@@ -14,6 +14,7 @@ _UNJUDGED = """
     SELECT * FROM annotator_proposal WHERE passage_id = %s AND verdict_id IS NULL
     ORDER BY score DESC, id
 """
+_SHOWN = 4
 
 
 class Candidate(NamedTuple):
@@ -32,11 +33,24 @@ def access_own_verdict(project: Project, user: User, verdict_id: int) -> Verdict
     return get_object_or_404(own, pk=verdict_id)
 
 
-def waiting(project: Project) -> QuerySet[Proposal]:
-    """Unjudged proposals, except on passages that someone has claimed for labelling."""
+def _visible(project: Project) -> QuerySet[Proposal]:
+    """Not those on passages that someone has claimed for labelling."""
     untouched = Q(passage__state=Passage.State.OPEN, passage__free_seats=project.annotators)
-    in_review = Q(passage__state=Passage.State.IN_REVIEW)
-    return project.proposals.filter(untouched | in_review, verdict=None)
+    return project.proposals.filter(untouched | Q(passage__state=Passage.State.IN_REVIEW))
+
+
+def waiting(project: Project) -> QuerySet[Proposal]:
+    return _visible(project).filter(verdict=None)
+
+
+def other_support(project: Project, candidate: Candidate) -> list[Proposal]:
+    """Where else the bag model finds the candidate's fact, best first, unless rejected there."""
+    of_bag = next((p for p in candidate.proposals if p.support is not None), None)
+    if of_bag is None:
+        return []
+    same = _visible(project).filter(claim=of_bag.claim, support__isnull=False)
+    others = same.exclude(passage=of_bag.passage_id).exclude(verdict__accepted=False)
+    return list(others.select_related("passage__document").order_by("-support", "id")[:_SHOWN])
 
 
 def count_waiting(project: Project) -> int:

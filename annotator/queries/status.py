@@ -24,7 +24,7 @@ class Status:
 def status(project: Project) -> Status:
     states = dict(project.passages.values_list("state").annotate(Count("id")))
     verdicts = dict(project.verdicts.values_list("accepted").annotate(Count("id")))
-    evidence = Evidence.objects.filter(fact__project=project).count()
+    evidence = Evidence.objects.filter(fact__project=project, table=None).count()
     return Status(
         passages=sum(states.values()),
         reserved=project.passages.filter(split__in=EVALUATION).count(),

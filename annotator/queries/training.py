@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from annotator.models import (
@@ -19,6 +19,7 @@ from annotator.models import (
 )
 from annotator.models.jobs import Queue
 from annotator.queries.corpus import EVALUATION, trainable
+from extraction.formats.fact_table import as_record
 from extraction.formats.record import Record, SplitName
 from extraction.text.overlap import sharing_a_sentence
 from extraction.types import Entity, Example, Fact, Labels, Triple
@@ -33,8 +34,14 @@ Judged = defaultdict[int, dict[bool, set[Triple]]]
 class Snapshot:
     labelled: list[Example]
     unlabelled: list[Example]  # for distant labelling
-    facts: frozenset[Fact]  # its seed
+    imported: list[Fact]  # from tables
     validation: list[Example]
+
+    @property
+    def facts(self) -> set[Fact]:
+        """The seed. Not the graph's, so a fact known only from a reserved passage is left out."""
+        stated = (t.fact_in(e.text) for e in self.labelled for t in e.labels.triples)
+        return {*stated, *self.imported}
 
     def records(self) -> Iterator[Record]:
         for example in self.labelled:
@@ -43,12 +50,14 @@ class Snapshot:
             yield _record(example, "validation")
         for example in self.unlabelled:
             yield Record(example.text, split="train")
+        yield from map(as_record, self.imported)
 
     def sizes(self) -> dict[str, int]:
         return {
             "passages": len(self.labelled),
             "triples": sum(len(example.labels.triples) for example in self.labelled),
             "rejections": sum(len(example.rejected) for example in self.labelled),
+            "imported_facts": len(self.imported),
         }
 
 
@@ -60,8 +69,13 @@ def active_version(project: Project, kind: str) -> ModelVersion | None:
     return project.versions.filter(kind=kind, active=True).first()
 
 
-def has_something_to_learn(project: Project) -> bool:
-    return trainable(project).filter(evidence__isnull=False).exists()
+def has_something_to_learn(project: Project, kind: str | None = None) -> bool:
+    """For that model, or for either. The bag model asks less."""
+    passages = trainable(project)
+    has_triples = passages.filter(evidence__isnull=False).exists()
+    if kind == ModelKind.JOINT:
+        return has_triples and passages.filter(complete=True).exists()
+    return has_triples or (project.documents.filter(is_table=True).exists() and passages.exists())
 
 
 def training_is_due(project: Project) -> bool:
@@ -69,7 +83,8 @@ def training_is_due(project: Project) -> bool:
     under_way = project.jobs.filter(queue=Queue.MODELS, state__in=Job.UNFINISHED)
     if under_way.exists() or not has_something_to_learn(project):
         return False
-    last = project.versions.filter(kind=ModelKind.JOINT).order_by("id").last()
+    slowest = ModelKind.JOINT if has_something_to_learn(project, ModelKind.JOINT) else ModelKind.BAG
+    last = project.versions.filter(kind=slowest).order_by("id").last()
     if last is None:
         return Evidence.objects.filter(fact__project=project)[_WORTH_A_TRAINING:].exists()
     since = project.changes.filter(created_at__gt=last.created_at)
@@ -87,14 +102,26 @@ def snapshot(project: Project, kind: str) -> Snapshot:
     reserved = project.passages.filter(split__in=EVALUATION).values_list("text", flat=True)
     leaks = sharing_a_sentence([*(example.text for example in labelled), *texts], list(reserved))
     labelled = [example for example in labelled if example.text not in leaks]
-    # Taken from the training passages, so a fact known only from evaluation is no seed.
-    facts = frozenset(
-        Fact(Entity(h.name_in(text), h.type), relation, Entity(t.name_in(text), t.type))
-        for text, labels, _, _ in labelled
-        for h, relation, t in labels.triples
-    )
     unlabelled = [Example(text) for text in texts if text not in leaks]
-    return Snapshot(labelled, unlabelled, facts, evaluation_examples(project, Split.VALIDATION))
+    imported = _imported_facts(project) if kind == ModelKind.BAG else []
+    return Snapshot(labelled, unlabelled, imported, evaluation_examples(project, Split.VALIDATION))
+
+
+def _imported_facts(project: Project) -> list[Fact]:
+    """Not those stated in a reserved passage: the table may be an export of this very graph."""
+    types, relations = project.catalogue.types.by_id, project.catalogue.relations.by_id
+    evidence = Evidence.objects.filter(fact=OuterRef("pk"))
+    facts = project.facts.filter(
+        Exists(evidence.filter(table__isnull=False)),
+        ~Exists(evidence.filter(passage__split__in=EVALUATION)),
+    )
+    rows = facts.order_by("id").values_list(
+        "head__name", "head__type", "relation", "tail__name", "tail__type"
+    )
+    return [
+        Fact(Entity(head, types[h].name), relations[r].name, Entity(tail, types[t].name))
+        for head, h, r, tail, t in rows.iterator()
+    ]
 
 
 def evaluation_examples(project: Project, split: Split) -> list[Example]:

@@ -73,7 +73,8 @@ def page_or_fragment(
 
 def download(content: Iterator[bytes], content_type: str, name: str) -> StreamingHttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return StreamingHttpResponse(content, f"{content_type}; charset=utf-8", headers=headers)
+    charset = "" if content_type == "application/zip" else "; charset=utf-8"
+    return StreamingHttpResponse(content, content_type + charset, headers=headers)
 
 
 def page_of(request: HttpRequest, rows: QuerySet[Any]) -> Page[Any]:

@@ -9,13 +9,13 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.actions.base import RefusedError
 from annotator.actions.corpus import direct_document
+from annotator.actions.imports import table_rows
 from annotator.actions.imports.files import ImportOptions, start_import
-from annotator.models import Member, Project, Role, Split
-from annotator.models.jobs import Queue
+from annotator.models import Job, Member, Project, Role, Split
 from annotator.queries import corpus
 from annotator.views.base import page, page_of, page_or_fragment, project_view
 from annotator.views.jobs import job_list
-from extraction.formats.reading import JSON_SUFFIXES, MAX_MEGABYTES, TEXT_SUFFIXES
+from extraction.formats.reading import MAX_MEGABYTES, SUFFIXES
 
 
 class UploadForm(forms.Form):
@@ -76,7 +76,7 @@ def documents(request: HttpRequest, member: Member) -> HttpResponse:
             except RefusedError as error:
                 messages.error(request, str(error))
         return redirect("documents", project.slug)
-    jobs = job_list(project, Queue.SHORT, 8)
+    jobs = job_list(project, [Job.Kind.IMPORT], 8)
     listed = page_of(request, corpus.documents(project))
     progress = corpus.progress_by_document(list(listed))
     return page_or_fragment(
@@ -86,7 +86,7 @@ def documents(request: HttpRequest, member: Member) -> HttpResponse:
         form=form,
         page=listed,
         rows=[(row, *progress.get(row.pk, (0, 0))) for row in listed],
-        suffixes=",".join(filter(None, TEXT_SUFFIXES + JSON_SUFFIXES)),
+        suffixes=",".join(filter(None, SUFFIXES)),
         megabytes=MAX_MEGABYTES,
         **jobs,
     )
@@ -106,6 +106,14 @@ def document(request: HttpRequest, member: Member, document_id: int) -> HttpResp
         messages.success(request, _("Saved."))
         return redirect("documents", project.slug)
     return page(request, member, "corpus/document", document=found, form=form)
+
+
+@project_view(Role.MANAGER, "POST")
+def remove_table(request: HttpRequest, member: Member, document_id: int) -> HttpResponse:
+    table = corpus.access_document(member.project, document_id, is_table=True)
+    table_rows.remove_table(member.project, member.user, table)
+    messages.success(request, _("Removed %s.") % table.name)
+    return redirect("documents", member.project.slug)
 
 
 def _people(project: Project) -> Any:

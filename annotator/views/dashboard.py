@@ -4,8 +4,7 @@ from typing import NamedTuple
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from annotator.models import Member, Role
-from annotator.models.jobs import Queue
+from annotator.models import Job, Member, Role
 from annotator.queries.adjudication import disputes_for
 from annotator.queries.labelling import open_flags
 from annotator.queries.queue import has_work
@@ -24,7 +23,7 @@ class Step(NamedTuple):
 @project_view(Role.ANNOTATOR)
 def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     counts = status(member.project)
-    jobs = job_list(member.project, Queue.MODELS, 2) if member.reviews else {}
+    jobs = job_list(member.project, Job.MODEL_KINDS, 2) if member.reviews else {}
     steps = list(_steps(member, counts))
     return page_or_fragment(
         request, member, "projects/dashboard", status=counts, steps=steps, **jobs

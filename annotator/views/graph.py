@@ -1,13 +1,10 @@
-from collections.abc import Iterator
-from itertools import pairwise
-
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 
 from annotator.actions import exports
 from annotator.models import Evidence, Member, Role
 from annotator.queries.graph import facts
 from annotator.views.base import download, page, page_of, project_view
-from extraction.text.sentences import quote
+from extraction.text.quoting import Pieces, highlighted
 
 
 @project_view(Role.REVIEWER)
@@ -24,8 +21,8 @@ def graph(request: HttpRequest, member: Member) -> HttpResponse:
             "head_type": types[fact.head.type_id],
             "relation": relations[fact.relation_id],
             "tail_type": types[fact.tail.type_id],
-            "passage": evidence.passage,
-            "quote": list(_highlighted(evidence)),
+            "evidence": evidence,
+            "quote": _highlighted(evidence),
         }
         for fact in listed
         for evidence in fact.first_evidence
@@ -38,13 +35,10 @@ def export(request: HttpRequest, member: Member, name: str) -> StreamingHttpResp
     if name not in exports.FORMATS:
         raise Http404
     content = exports.export(member.project, member.user, name)
-    return download(content, exports.FORMATS[name].content_type, f"{member.project.slug}.{name}")
+    content_type, suffix, _ = exports.FORMATS[name]
+    return download(content, content_type, f"{member.project.slug}.{suffix}")
 
 
-def _highlighted(evidence: Evidence) -> Iterator[tuple[str, bool]]:
-    """The quoted sentence in pieces, each with whether it is part of the head or the tail."""
-    text = evidence.passage.text
+def _highlighted(evidence: Evidence) -> Pieces:
     spans = [(evidence.head_start, evidence.head_end), (evidence.tail_start, evidence.tail_end)]
-    edges = [offset for span in spans for offset in span]
-    for start, end in pairwise(sorted({*edges, *quote(text, min(edges), max(edges))})):
-        yield text[start:end], any(first <= start < last for first, last in spans)
+    return highlighted(evidence.passage.text, spans) if evidence.passage else []

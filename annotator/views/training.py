@@ -2,8 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from annotator.actions.training import requests
-from annotator.models import Member, Role
-from annotator.models.jobs import Queue
+from annotator.models import Job, Member, ModelKind, Role
 from annotator.queries.training import access_version, has_something_to_learn
 from annotator.views.base import page_or_fragment, project_view
 from annotator.views.jobs import job_list
@@ -14,13 +13,14 @@ from extraction.scoring import ENOUGH_VALIDATION_TRIPLES
 def models(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     # Jobs first: once they are seen to have ended, their versions are there to be read.
-    jobs = job_list(project, Queue.MODELS, 4)
+    jobs = job_list(project, Job.MODEL_KINDS, 4)
     return page_or_fragment(
         request,
         member,
         "training/models",
         versions=project.versions.order_by("-id")[:40],
         can_train=has_something_to_learn(project),
+        can_train_joint=has_something_to_learn(project, ModelKind.JOINT),
         enough=ENOUGH_VALIDATION_TRIPLES,
         **jobs,
     )

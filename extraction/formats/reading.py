@@ -10,16 +10,19 @@ from typing import Any, BinaryIO, Literal
 import charset_normalizer
 import msgspec
 
-from extraction.formats import doccano, jsonl, plain_text
+from extraction.formats import doccano, fact_table, jsonl, plain_text
 from extraction.formats.problems import UnreadableFileError, gettext_noop
 from extraction.formats.record import Record
 from extraction.types import Language
 
-Format = Literal["text", "jsonl", "doccano"]
+Format = Literal["text", "jsonl", "doccano", "facts"]
 
 MAX_MEGABYTES = 100
 TEXT_SUFFIXES = (".txt", ".text", ".md", "")
 JSON_SUFFIXES = (".jsonl", ".json", ".ndjson")
+WORKBOOK_SUFFIXES = (".xlsx", ".xls")
+TABLE_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
+SUFFIXES = TEXT_SUFFIXES + JSON_SUFFIXES + TABLE_SUFFIXES
 
 _ENCODINGS = {"zh": ["utf_8", "utf_16", "gb18030"], "en": ["utf_8", "utf_16", "cp1252"]}
 _JSON_START = re.compile(r'[\s\[]*\{\s*"')
@@ -38,12 +41,16 @@ def read(
     annotator: str = "",
 ) -> list[Record]:
     suffix = PurePath(name).suffix.lower()
-    if file_format is None and suffix not in TEXT_SUFFIXES + JSON_SUFFIXES:
+    if file_format is None and suffix not in SUFFIXES:
         raise UnreadableFileError(
             0,
-            gettext_noop("%(suffix)s files cannot be read. Save it as plain text or JSON Lines."),
+            gettext_noop(
+                "%(suffix)s files cannot be read. Save it as plain text, JSON Lines or CSV."
+            ),
             suffix=suffix,
         )
+    if file_format == "facts" or (file_format is None and suffix in TABLE_SUFFIXES):
+        return _read_facts(file, suffix, language, text_only)
     content = decode(file, language)
     looks_like_json = suffix in JSON_SUFFIXES or _JSON_START.match(content)
     if file_format == "text" or not (file_format or looks_like_json):
@@ -66,13 +73,31 @@ def check_size(size: int) -> None:
 
 def decode(file: BinaryIO, language: Language) -> str:
     """The file's text, with every line ending as a line feed."""
-    data = file.read(MAX_MEGABYTES * 2**20 + 1)
-    check_size(len(data))
-    guess = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS[language], threshold=1.0)
+    guess = charset_normalizer.from_bytes(
+        _bytes(file), cp_isolation=_ENCODINGS[language], threshold=1.0
+    )
     best = guess.best()
     if best is None or "\0" in str(best):
         raise UnreadableFileError(0, gettext_noop("This is not a text file. Save it as UTF-8."))
     return io.StringIO(str(best), newline=None).read()
+
+
+def _bytes(file: BinaryIO) -> bytes:
+    data = file.read(MAX_MEGABYTES * 2**20 + 1)
+    check_size(len(data))
+    return data
+
+
+def _read_facts(file: BinaryIO, suffix: str, language: Language, text_only: bool) -> list[Record]:
+    if text_only:
+        raise UnreadableFileError(0, gettext_noop("A table is read as facts, and gives no text."))
+    if suffix in WORKBOOK_SUFFIXES:
+        records = fact_table.from_workbook(_bytes(file))
+    else:
+        records = fact_table.from_text(decode(file, language))
+    if not records:
+        raise UnreadableFileError(0, gettext_noop("The table has no row below its header."))
+    return records
 
 
 def _read_json(content: str, text_only: bool, annotator: str) -> Iterator[Record]:

@@ -24,6 +24,7 @@ class Record:
     predictions: tuple[Prediction, ...] = ()
     split: SplitName | None = None
     annotator: str = ""
+    is_table_row: bool = False  # then the text is no more than the names of its one triple
     problems: list[Problem] = field(default_factory=list)
 
     def all_triples(self) -> set[Triple]:

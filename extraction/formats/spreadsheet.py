@@ -34,6 +34,11 @@ def write(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[b
         batch = list(islice(remaining, 1000))
 
 
+def as_typed(cell: str) -> str:
+    """Without the mark that `write` puts before a would-be formula."""
+    return cell[1:] if cell == _inert(cell[1:]) else cell
+
+
 def _inert(cell: object) -> object:
     if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS):
         return f"'{cell}"

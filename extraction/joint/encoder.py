@@ -140,7 +140,7 @@ def _blank(config: PreTrainedConfig) -> PreTrainedModel:
 def has_bf16(device: torch.device) -> bool:
     """Emulated, it is slower than fp32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported())  # older torch has no public name for it
 
 

@@ -13,6 +13,7 @@ from annotator.actions.base import RefusedError, log, with_pauses, writing
 from annotator.actions.imports.cutting import batches
 from annotator.actions.imports.report import ImportReport
 from annotator.actions.imports.storing import Storing
+from annotator.actions.imports.table_rows import store_rows
 from annotator.actions.jobs.queueing import enqueue
 from annotator.actions.members import account_named, add_member
 from annotator.models import Job, Project, Role
@@ -78,23 +79,31 @@ def import_file(
         progress("reading", number / len(records))
         matching.fit(record, project.catalogue)
         record.split = options.split or record.split
-        if not record.text.strip():
+        if not record.text.strip() and not record.is_table_row:
             record.skip(gettext_noop("The text is empty."))
 
     usable = [record for record in records if record.text.strip()]
-    storing = Storing(project, user, name, usable, annotators)
-    report = storing.report
-    cut = batches(project, usable, report)
+    report = ImportReport()
     try:
-        for number, batch in enumerate(with_pauses(cut)):
-            progress("storing", number / len(cut))
-            with writing(project):
-                storing.store(batch)
+        if records[0].is_table_row:
+            store_rows(project, name, records, report, progress)
+        else:
+            _store_texts(
+                project, Storing(project, user, name, usable, annotators, report), progress
+            )
     finally:  # a cancelled import keeps what it has stored
         skipped = sum(len(record.problems) for record in records)
         log(project, user, "import", file=name, passages=report.passages, skipped=skipped)
     report.skipped = [(p.line, _worded(p)) for record in records for p in record.problems]
     return report
+
+
+def _store_texts(project: Project, storing: Storing, progress: Progress) -> None:
+    cut = batches(project, storing.records, storing.report)
+    for number, batch in enumerate(with_pauses(cut)):
+        progress("storing", number / len(cut))
+        with writing(project):
+            storing.store(batch)
 
 
 def located(name: str, problem: Problem) -> str:

@@ -10,11 +10,16 @@ class ImportReport:
     triples: int = 0
     proposals: int = 0
     moved: int = 0
+    facts: int | None = None  # from a table
+    known_facts: int = 0
     skipped: list[tuple[int, str]] = field(default_factory=list)  # line, reason
 
     def summary(self) -> str:
         parts = [_("New passages: %s.") % self.passages]
+        if self.facts is not None:
+            parts = [_("Facts: %s.") % self.facts]
         for count, template in (
+            (self.known_facts, _("Rows that repeat one of this table’s facts: %s.")),
             (self.known_texts, _("Texts already here: %s.")),
             (self.triples, _("Triples: %s.")),
             (self.proposals, _("Proposals: %s.")),

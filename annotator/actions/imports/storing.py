@@ -29,10 +29,11 @@ class Storing:
         name: str,
         records: list[Record],
         annotators: dict[str, User],
+        report: ImportReport,
     ) -> None:
-        self.report = ImportReport()
+        self.records, self.report = records, report
         self._project, self._user, self._name = project, user, name
-        self._records, self._annotators = records, annotators
+        self._annotators = annotators
         self._splitter = Splitter(project, records)
 
     def store(self, sources: list[Source]) -> None:
@@ -115,5 +116,5 @@ class Storing:
 
     @cached_property
     def _document(self) -> Document:
-        digest = digest_of("\0".join(record.text for record in self._records))
+        digest = digest_of("\0".join(record.text for record in self.records))
         return self._project.documents.get_or_create(name=self._name[-255:], digest=digest)[0]

@@ -29,7 +29,7 @@ def enqueue(
     job = Job(
         project=project,
         kind=kind,
-        queue=Queue.SHORT if kind == Job.Kind.IMPORT else Queue.MODELS,
+        queue=Job.queue_for(kind),
         options=options or {},
         started_by=user,
         language=get_language(),

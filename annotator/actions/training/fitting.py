@@ -1,21 +1,26 @@
-import time
 from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db.models import Max
+from django.utils import timezone
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
+from annotator.actions import distant
 from annotator.actions.base import RefusedError, log, writing
 from annotator.actions.training import archives
 from annotator.actions.training.evaluating import evaluate, predictions
 from annotator.actions.training.requests import activate, require_something_to_learn
 from annotator.models import Job, ModelKind, ModelVersion, Project
+from annotator.queries.distant import distant_set
 from annotator.queries.training import Snapshot, active_version, snapshot
 from extraction import scoring
 from extraction.bag import settings as bag_settings
 from extraction.bag import training as bag_training
+from extraction.distant.watch import part
 from extraction.joint import settings as joint_settings
 from extraction.joint import training as joint_training
 from extraction.model_folder import best_device
@@ -25,24 +30,30 @@ from extraction.types import EncoderUnavailableError, Progress, TooLittleDataErr
 @dataclass(frozen=True)
 class Recipe:
     kind: ModelKind
-    preset: str | None = None  # None: `accurate` on a GPU, else `fast`
+    preset: str | None = None
     encoder: str | None = None
     seed: int = 0
+
+    @property
+    def preset_here(self) -> str:
+        return self.preset or ("accurate" if best_device().type == "cuda" else "fast")
 
 
 def train(
     project: Project, user: User | None, recipe: Recipe, progress: Progress, job: Job | None = None
 ) -> ModelVersion:
     require_something_to_learn(project)
-    started = time.monotonic()
-    preset = recipe.preset or ("accurate" if best_device().type == "cuda" else "fast")
+    started_at = timezone.now()
     data = snapshot(project, recipe.kind)
-    model = _fit(project, recipe, preset, data, progress)
+    if recipe.kind == ModelKind.BAG:
+        model = _fit_bag(project, recipe, data, started_at, progress)
+    else:
+        model = _fit_joint(project, recipe, data, progress)
     triples = sum(len(example.labels.triples) for example in data.validation)
     version = ModelVersion(
         project=project,
         kind=recipe.kind,
-        preset=preset,
+        preset=recipe.preset_here,
         trained_on=data.sizes(),
         scores=evaluate(project, model, progress),
         threshold_tuned=triples >= scoring.ENOUGH_VALIDATION_TRIPLES,
@@ -50,7 +61,7 @@ def train(
     )
     takes_over = not (version.threshold_tuned and _falls_behind(version, model, data, progress))
     archives.store(version, model, data)
-    version.seconds = time.monotonic() - started
+    version.seconds = (timezone.now() - started_at).total_seconds()
     with writing(project):
         earlier = project.versions.filter(kind=recipe.kind).aggregate(last=Max("number", default=0))
         version.number = earlier["last"] + 1
@@ -67,17 +78,27 @@ def describe(version: ModelVersion) -> object:
     return format_lazy(in_use if version.active else set_aside, number=version.number)
 
 
-def _fit(
-    project: Project, recipe: Recipe, preset: str, data: Snapshot, progress: Progress
+def _fit_bag(
+    project: Project, recipe: Recipe, data: Snapshot, started_at: datetime, progress: Progress
+) -> archives.Model:
+    bag = bag_settings.settings_for(recipe.preset_here, project.text_language, recipe.seed)
+    watch = part(partial(progress, "distant"), 0, bag_training.LABELLING_SHARE)
+    labelled = distant_set(project, data, bag.reach, watch)
+    distant.keep(project, labelled, started_at)
+    try:
+        return bag_training.fit(labelled, data.validation, bag, progress)
+    except TooLittleDataError as error:
+        message = _("No sentence has both names of a known fact yet. Add text or facts.")
+        raise RefusedError(message) from error
+
+
+def _fit_joint(
+    project: Project, recipe: Recipe, data: Snapshot, progress: Progress
 ) -> archives.Model:
     schema, language = project.catalogue.schema, project.text_language
+    encoder = recipe.encoder or settings.ENCODER
+    joint = joint_settings.settings_for(recipe.preset_here, language, encoder, recipe.seed)
     try:
-        if recipe.kind == ModelKind.BAG:
-            bag = bag_settings.settings_for(preset, language, recipe.seed)
-            corpus = data.labelled + data.unlabelled
-            return bag_training.train(corpus, data.facts, data.validation, schema, bag, progress)
-        encoder = recipe.encoder or settings.ENCODER
-        joint = joint_settings.settings_for(preset, language, encoder, recipe.seed)
         return joint_training.train(data.labelled, data.validation, schema, joint, progress)
     except TooLittleDataError as error:
         raise RefusedError(

@@ -1,15 +1,22 @@
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import islice
+
 from django.contrib.auth.models import User
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from annotator.actions.base import log, with_pauses, writing
-from annotator.actions.review import replace_proposals
+from annotator.actions.review import Proposed, replace_proposals
 from annotator.actions.training import archives
 from annotator.models import ModelKind, ModelVersion, Passage, Project
+from annotator.models.review import claim_of
 from annotator.queries.corpus import trainable
-from extraction.types import Progress
+from extraction.bag.model import BagModel
+from extraction.types import Progress, Supported
 
 TOP_UP = 2000  # passages that the joint extractor reads at a time, unless asked for all
+PASSAGES_A_BAG = 5  # or one common pair would fill the queue
 _PASSAGES_A_TRANSACTION = 200
 
 
@@ -40,7 +47,7 @@ def predict(
         for start in range(0, len(rows), step):
             ids, texts = zip(*rows[start : start + step], strict=True)
             watch = _part_of(progress, start / len(rows), len(ids) / len(rows))
-            found = list(zip(ids, model.extract(texts, progress=watch), strict=True))
+            found = list(zip(ids, _proposals(project, model, texts, watch), strict=True))
             for first in with_pauses(range(0, len(found), _PASSAGES_A_TRANSACTION)):
                 batch = dict(found[first : first + _PASSAGES_A_TRANSACTION])
                 with writing(project):
@@ -50,6 +57,27 @@ def predict(
     summary = _("{model} read {passages} passages and made {proposals} proposals.")
     model_name = ModelKind(version.kind).label
     return format_lazy(summary, model=model_name, passages=len(rows), proposals=stored)
+
+
+def _proposals(
+    project: Project, model: archives.Model, texts: Sequence[str], progress: Progress
+) -> Sequence[Sequence[Proposed]]:
+    """Of a bag, the best sentence in each of its best few passages."""
+    if not isinstance(model, BagModel):
+        return model.extract(texts, progress=progress)
+    bags = defaultdict(list)
+    for number, found in enumerate(model.explain(texts, progress=progress)):
+        for supported in found:
+            claim = claim_of(supported.triple, texts[number], project.catalogue.schema)
+            bags[claim].append((number, supported))
+    chosen: list[list[Supported]] = [[] for _ in texts]
+    for bag in bags.values():
+        by_passage: dict[int, Supported] = {}
+        for number, supported in sorted(bag, key=lambda item: -item[1].sentence):
+            by_passage.setdefault(number, supported)
+        for number, supported in islice(by_passage.items(), PASSAGES_A_BAG):
+            chosen[number].append(supported)
+    return chosen
 
 
 def _part_of(progress: Progress, start: float, share: float) -> Progress:

@@ -3,14 +3,17 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.actions.base import RefusedError, log, writing
 from annotator.actions.jobs.queueing import enqueue
-from annotator.models import Job, ModelVersion, Project
+from annotator.models import Job, ModelKind, ModelVersion, Project
 from annotator.queries.training import has_something_to_learn
 
 
 def retrain(project: Project, user: User | None) -> list[Job]:
     """The bag model goes first: it is quick and needs no download."""
     require_something_to_learn(project)
-    return [enqueue(project, user, kind) for kind in (Job.Kind.TRAIN_BAG, Job.Kind.TRAIN_JOINT)]
+    jobs = [enqueue(project, user, Job.Kind.TRAIN_BAG)]
+    if has_something_to_learn(project, ModelKind.JOINT):
+        jobs.append(enqueue(project, user, Job.Kind.TRAIN_JOINT))
+    return jobs
 
 
 def request_proposals(project: Project, user: User) -> Job:
@@ -30,8 +33,8 @@ def require_something_to_learn(project: Project) -> None:
     if not has_something_to_learn(project):
         raise RefusedError(
             _(
-                "There is nothing to learn from yet. Label or import some triples first; "
-                "passages reserved for scoring do not count."
+                "There is nothing to learn from yet. Label some triples, or upload text and a "
+                "table of facts. Passages reserved for scoring do not count."
             )
         )
 

@@ -12,7 +12,7 @@ from annotator.models import Project
 
 
 class Command(ProjectCommand):
-    help = "Write the graph (csv, cypher) or the passages with their labels (jsonl)."
+    help = "Write the graph (csv, cypher), the labelled passages (jsonl) or the distant set."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--format", required=True, choices=FORMATS)

@@ -13,7 +13,7 @@ from extraction.formats.reading import Format
 
 
 class Command(ProjectCommand):
-    help = "Import plain text, the record format or doccano's JSONL."
+    help = "Import plain text, the record format, doccano's JSONL or a table of facts."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="file or folder")

@@ -17,7 +17,10 @@ from annotator.site.celery import app
 
 logger = logging.getLogger(__name__)
 
-_TASKS = {Queue.SHORT: "annotator.tasks.imports", Queue.MODELS: "annotator.tasks.training"}
+_TASKS = {
+    Queue.SHORT: ["annotator.tasks.imports", "annotator.tasks.distant"],
+    Queue.MODELS: ["annotator.tasks.training"],
+}
 
 
 class Command(SiteCommand):
@@ -35,7 +38,7 @@ class Command(SiteCommand):
             os.nice(5)  # people at the pages come before a training
         # It advises a --uid option that this command does not have. Pickle is never accepted.
         warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
-        app.conf.imports = [_TASKS[Queue(queue)]]
+        app.conf.imports = _TASKS[Queue(queue)]
         # The solo pool never forks, which CUDA would not survive.
         flags = ["--pool=solo", "--loglevel=ERROR", "--without-gossip", "--without-mingle"]
         app.start(["--quiet", "worker", f"--queues={queue}", "--without-heartbeat", *flags])

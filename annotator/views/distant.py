@@ -1,0 +1,72 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from annotator.actions import distant as actions
+from annotator.models import Job, Member, ModelKind, Project, Role
+from annotator.queries.distant import access_exclusion, is_outdated, latest_run
+from annotator.queries.training import has_something_to_learn
+from annotator.views.base import from_htmx, page_or_fragment, project_view
+from annotator.views.jobs import job_list
+from extraction.distant.summary import Summary
+from extraction.text.names import fold
+from extraction.text.quoting import highlighted
+
+
+@project_view(Role.MANAGER, "GET", "POST")
+def distant(request: HttpRequest, member: Member) -> HttpResponse:
+    if request.method == "POST":
+        actions.request_labelling(member.project, member.user)
+    return _reply(request, member)
+
+
+@project_view(Role.MANAGER, "POST")
+def exclude(request: HttpRequest, member: Member) -> HttpResponse:
+    actions.exclude_name(member.project, member.user, request.POST.get("name", ""))
+    return _reply(request, member)
+
+
+@project_view(Role.MANAGER, "POST")
+def include(request: HttpRequest, member: Member, exclusion_id: int) -> HttpResponse:
+    actions.include_name(
+        member.project, member.user, access_exclusion(member.project, exclusion_id)
+    )
+    return _reply(request, member)
+
+
+def _reply(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    if request.method == "POST" and not from_htmx(request):
+        return redirect("distant", project.slug)
+    # Jobs first: once they are seen to have ended, their run is there to be read.
+    context = job_list(project, [Job.Kind.DISTANT], 1)
+    excluded = list(project.excluded_names.order_by("-id"))
+    if run := latest_run(project):
+        context |= {"run": run, "outdated": is_outdated(project, run)}
+        context |= _shown(project, run.summary, {exclusion.key for exclusion in excluded})
+    can_label = has_something_to_learn(project, ModelKind.BAG)
+    return page_or_fragment(
+        request, member, "distant/distant", excluded=excluded, can_label=can_label, **context
+    )
+
+
+def _shown(project: Project, summary: Summary, excluded: set[str]) -> dict[str, Any]:
+    types, relations = project.catalogue.types.by_name, project.catalogue.relations.by_name
+    classes = [
+        {
+            "relation": relations.get(row.relation or ""),
+            "counts": row,
+            "examples": [
+                highlighted(text, [head[:2], tail[:2]], (0, len(text)))
+                for text, head, tail in row.examples
+            ],
+        }
+        for row in (*summary.classes[1:], summary.classes[0])
+    ]
+    names = [
+        (row, types.get(row.type))
+        for row in summary.commonest_names
+        if fold(row.name) not in excluded
+    ]
+    return {"summary": summary, "classes": classes, "names": names}

@@ -1,0 +1,116 @@
+import io
+
+import pytest
+import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extraction.formats import reading, spreadsheet, tables
+from extraction.formats.graph import Edge, Node
+from extraction.formats.problems import UnreadableFileError
+from extraction.types import Entity, Fact
+
+EXPECTED = [("水泵", "故障", "漏水, 渗油"), ("6205", "故障", "磨损")]
+
+
+def read(content, name="facts.csv", encoding="utf-8"):
+    data = content if isinstance(content, bytes) else content.encode(encoding)
+    return reading.read(io.BytesIO(data), name, "zh")
+
+
+def facts(records):
+    return [t.fact_in(record.text) for record in records for t in record.all_triples()]
+
+
+def names(records):
+    return [(head.name, relation, tail.name) for head, relation, tail in facts(records)]
+
+
+def workbook(*sheets):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        for rows in sheets:
+            sheet = book.add_worksheet()
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 1, row)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        'head,relation,tail\n水泵,故障,"漏水, 渗油"\n6205,故障,磨损\n',
+        'Head, Relation, TAIL,\r\n水泵, 故障, "漏水, 渗油",\r\n,,,\r\n6205 ,故障,磨损,',
+        "已知故障\n\n关系;尾实体;备注;头实体\n故障;漏水, 渗油;旧;水泵\n\n故障;磨损;;6205\n",
+        "头实体\t关系\t尾实体\r水泵\t故障\t漏水, 渗油\r头实体\t关系\t尾实体\r6205\t故障\t磨损",
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(content, encoding):
+    assert names(read(content, encoding=encoding)) == EXPECTED
+
+
+def test_a_workbook_gives_every_sheet_with_the_header_and_its_row_numbers():
+    header = ["头实体", "关系", "尾实体"]
+    sheets = (
+        [["说明"]],
+        [[], ["已知故障"], header, EXPECTED[0]],
+        [header, [], [6205, "故障", "磨损"]],
+    )
+    records = read(workbook(*sheets), "FACTS.XLSX")
+    assert names(records) == EXPECTED
+    assert [record.line for record in records] == [4, 3]
+
+
+def test_a_merged_head_holds_for_each_of_its_rows():
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["head", "relation", "tail"])
+        sheet.merge_range("A2:A3", "水泵")
+        sheet.merge_range("B2:B3", "故障")
+        sheet.write_column("C2", ["漏水", "异响"])
+    assert names(read(file.getvalue(), "a.xlsx")) == [("水泵", "故障", s) for s in ("漏水", "异响")]
+
+
+def test_a_short_or_long_row_is_reported_with_its_line():
+    records = read('head,relation,tail\n"水\n泵",故障,漏水\n轴承,故障\n阀门,故障,漏水,渗油\n')
+    assert names(records) == [("水\n泵", "故障", "漏水")]
+    assert [problem.line for record in records for problem in record.problems] == [4, 5]
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "cause"),
+    [
+        ("水泵,故障,漏水\n", "a.csv", "needs the headers"),
+        ("head,relation,tail\n", "a.csv", "no row"),
+        ("head,relation,tail,头实体\na,b,c,d\n", "a.csv", "Two columns"),
+        ('head,relation,tail\n"水泵,故障,漏水\n轴承,故障,磨损\n', "a.csv", "line 2: A quotation"),
+        ("head,relation,tail\n", "a.xlsx", "cannot be opened"),
+        (workbook([["a"]])[:-200], "a.xlsx", "cannot be opened"),
+    ],
+    ids=range(6),
+)
+def test_a_table_that_cannot_be_read_names_the_cause(content, name, cause):
+    with pytest.raises(UnreadableFileError, match=cause):
+        read(content, name)
+
+
+def test_a_workbook_is_refused_by_its_unpacked_size(monkeypatch):
+    monkeypatch.setattr(tables, "MAX_UNPACKED_MEGABYTES", 0.001)
+    with pytest.raises(UnreadableFileError, match="unpacks"):
+        read(workbook([["a"]]), "a.xlsx")
+
+
+name_texts = (
+    st.text("=@-\"',;\\\n 𠮷a", min_size=1).map(str.strip).filter(lambda name: name[:1] not in "'")
+)
+
+
+@given(st.lists(st.tuples(name_texts, name_texts), min_size=1))
+def test_the_graphs_own_csv_reads_back(pairs):
+    edges = [
+        Edge(Node("e", h, "部件"), "故障", Node("e", t, "状态"), 1, "f", 1, t) for h, t in pairs
+    ]
+    expected = [Fact(Entity(h, "部件"), "故障", Entity(t, "状态")) for h, t in pairs]
+    assert facts(read(b"".join(spreadsheet.write_facts(edges)))) == expected
