@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import msgspec
 import torch
-from safetensors.torch import load_model, save_model
+from safetensors.torch import load_model, save_file
 
 _DESCRIPTION = "model.json"
 _WEIGHTS = "weights.safetensors"
@@ -20,7 +20,11 @@ def best_device() -> torch.device:
 def write(folder: Path, description: object, network: torch.nn.Module) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / _DESCRIPTION).write_bytes(msgspec.json.encode(description))
-    save_model(network, str(folder / _WEIGHTS))
+    # Copies, since cuDNN keeps an LSTM's weights as views of one buffer, which cannot be saved.
+    weights = {
+        name: w.to("cpu", copy=True).contiguous() for name, w in network.state_dict().items()
+    }
+    save_file(weights, folder / _WEIGHTS)
 
 
 def read_description(folder: Path, shape: type[Description]) -> Description:

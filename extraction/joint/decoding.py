@@ -51,7 +51,7 @@ class Decoder:
         type_pairs = types[rows, heads, :, None] * types[rows, tails, None, :]
         best_types = (type_pairs * self.allowed[relations]).flatten(1).argmax(1)
 
-        entities = logits.candidates.log_probabilities.exp()
+        entities = logits.candidates.log_probabilities.exp() * _whole(logits)
         weaker = entities[rows, heads].minimum(entities[rows, tails])
         figures = torch.stack([scores[kept], stated[rows, relations], weaker, pairs[kept]], 1)
 
@@ -77,12 +77,14 @@ class Decoder:
 
     def _scores(self, logits: Logits, types: Tensor, pairs: Tensor) -> Tensor:
         """The product of every head's belief: [batch, heads, tails, relations]."""
-        mentions = (logits.candidates.log_probabilities * _MENTION_WEIGHT).exp()
-        if logits.whole is not None:
-            mentions = mentions * logits.whole.sigmoid()
+        mentions = (logits.candidates.log_probabilities * _MENTION_WEIGHT).exp() * _whole(logits)
         both = mentions[:, :, None] * mentions[:, None, :] * logits.candidates.pairs
         well_typed = torch.einsum("bhx,rxy,bty->bhtr", types, self.allowed, types)
         return (pairs * both[..., None] * well_typed).clamp(max=1)
+
+
+def _whole(logits: Logits) -> Tensor | float:
+    return 1.0 if logits.whole is None else logits.whole.sigmoid()
 
 
 def demote_variants(found: list[Explained]) -> Iterator[Explained]:

@@ -34,6 +34,8 @@ _PROBE_SECONDS = 10
 _PRUNING_TOKENS = 16_000
 _RESERVED_POSITIONS = 4  # two special tokens, and RoBERTa's positions start at 2
 
+Encode = Callable[[Inputs], Tensor]
+
 
 class Encoder(nn.Module):
     def __init__(self, transformer: PreTrainedModel, tokenizer: Tokenizer) -> None:
@@ -51,12 +53,12 @@ class Encoder(nn.Module):
         with torch.autocast(device.type, torch.bfloat16, enabled=has_bf16(device)):
             return read(self.transformer, inputs).float()
 
-    def frozen(self) -> Callable[[Inputs], Tensor]:
+    def frozen(self) -> Encode:
         """The encoder as it is now, in the fastest numbers that its device has."""
         self.eval()
         if not (int8.suits(self.transformer.device) and pruning.is_bert(self.transformer)):
-            return self
-        return partial(read, int8.copy_of(self.transformer))
+            return torch.no_grad()(self.forward)
+        return torch.no_grad()(partial(read, int8.copy_of(self.transformer)))
 
     def prune(
         self, size: EncoderSize, rows: Sequence[Tokens], tick: Callable[[float], None]

@@ -1,6 +1,6 @@
 """A trained joint model: extract, save and load."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +9,7 @@ import torch
 
 from extraction import model_folder
 from extraction.joint.decoding import Decoder, Explained
-from extraction.joint.encoder import Encoder
+from extraction.joint.encoder import Encode, Encoder
 from extraction.joint.inputs import Inputs, by_length
 from extraction.joint.lexicon import Lexicon
 from extraction.joint.network import Network
@@ -71,7 +71,7 @@ class JointModel:
         return [sorted(triples) for triples in found]
 
     @cached_property
-    def _encode(self) -> Callable[[Inputs], torch.Tensor]:
+    def _encode(self) -> Encode:
         return self.network.encoder.frozen()
 
     def save(self, folder: Path) -> None:

@@ -52,6 +52,10 @@ class JointSettings:
     min_steps: int = 150  # a small data set gets more epochs
     batch_size: int = 8
 
+    def __post_init__(self) -> None:
+        if self.embedding_width and not all(phase.encoder_learning_rate for phase in self.phases):
+            raise ValueError("Untrained embeddings cannot be frozen.")
+
 
 PRESETS = {
     "fast": JointSettings(),

@@ -8,7 +8,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from extraction import model_folder, scoring
 from extraction.joint.batches import schedule
-from extraction.joint.encoder import Encoder
+from extraction.joint.encoder import Encode, Encoder
 from extraction.joint.inputs import Inputs, by_length
 from extraction.joint.lessons import Lesson, Swapper
 from extraction.joint.lexicon import Lexicon
@@ -23,6 +23,7 @@ from extraction.joint.windows import windows
 from extraction.types import Example, Labels, Progress, Schema, TooLittleDataError, no_progress
 
 _SWAPPING_STEPS = 0.9  # the share of a phase; the rest sees the text as it is
+_MOST_TOKENS_KEPT = 600_000  # at 1.5 kB each; with more, every step runs the encoder
 _COST_OF_TUNING = 20  # about how many frozen steps take the time of one that tunes the encoder
 
 
@@ -44,7 +45,8 @@ def train(
         _check_enough([lesson.example for lesson in lessons])
         rows = [lesson.tokens for lesson in lessons]
         encoder.prune(settings.encoder_size, rows, lambda done: progress("encoder", done / 2))
-        if not settings.phases[0].encoder_learning_rate:
+        fit_in_memory = sum(len(row.ids) for row in rows) <= _MOST_TOKENS_KEPT
+        if fit_in_memory and not settings.phases[0].encoder_learning_rate:
             lessons = _encode_once(
                 network, lessons, lambda done: progress("encoder", (1 + done) / 2)
             )
@@ -98,7 +100,6 @@ def _lessons(
     return lexicon, lessons
 
 
-@torch.no_grad()
 def _encode_once(
     network: Network, lessons: Sequence[Lesson], tick: Callable[[float], None]
 ) -> list[Lesson]:
@@ -125,13 +126,16 @@ def _fit(
     examples = [lesson.example for lesson in lessons]
     plans = [(phase, schedule(examples, phase, settings, shuffler)) for phase in settings.phases]
     done, total = 0, sum(_cost(phase) * len(batches) for phase, batches in plans)
-    network.train()
     for phase, batches in plans:
+        network.train()
+        encode = network.encoder if phase.encoder_learning_rate else network.encoder.frozen()
         optimiser = Optimiser(network, settings, phase, len(batches))
         for step, batch in enumerate(batches):
             progress("training", done / total)
             share = settings.swap_share if step < _SWAPPING_STEPS * len(batches) else 0
-            optimiser.step(_loss(network, [swapped(i, share) for i in batch], schema, phase))
+            chosen = [swapped(index, share) for index in batch]
+            kept = not phase.encoder_learning_rate and lessons[0].states.numel()
+            optimiser.step(_loss(network, chosen, schema, None if kept else encode))
             done += _cost(phase)
         optimiser.finish()
     progress("training", 1)
@@ -141,12 +145,15 @@ def _cost(phase: Phase) -> int:
     return _COST_OF_TUNING if phase.encoder_learning_rate else 1
 
 
-def _loss(network: Network, batch: Sequence[Lesson], schema: Schema, phase: Phase) -> torch.Tensor:
+def _loss(
+    network: Network, batch: Sequence[Lesson], schema: Schema, encode: Encode | None
+) -> torch.Tensor:
+    """Without `encode`, from the states that the lessons keep."""
     examples, rows, hints, states = zip(*batch, strict=True)
     inputs = Inputs.of(rows, network.device, hints)
     targets = Targets.of(examples, schema, network.device)
-    if phase.encoder_learning_rate:
-        encoded = network.encoder(inputs)
+    if encode:
+        encoded = encode(inputs)
     else:
         encoded = pad_sequence(list(states), batch_first=True).to(network.device, torch.float)
     return joint_loss(network, network(encoded, inputs, targets), inputs, targets)

@@ -3,6 +3,7 @@ import shutil
 import pytest
 import torch
 
+from extraction import model_folder
 from extraction.joint.decoding import Explained, demote_variants
 from extraction.joint.encoder import has_bf16
 from extraction.joint.model import JointModel
@@ -45,6 +46,15 @@ def test_a_saved_model_is_flat_and_outlives_its_encoder(wordpiece, tmp_path, cap
     assert capfd.readouterr() == ("", "")
 
 
+def test_weights_that_share_one_buffer_as_under_cudnn_are_saved(tmp_path):
+    ours, theirs = torch.nn.LSTM(2, 3), torch.nn.LSTM(2, 3)
+    buffer = torch.nn.utils.parameters_to_vector(ours.parameters())
+    torch.nn.utils.vector_to_parameters(buffer, ours.parameters())
+    model_folder.write(tmp_path, {}, ours)
+    model_folder.read_weights(tmp_path, theirs)
+    assert torch.equal(torch.nn.utils.parameters_to_vector(theirs.parameters()), buffer)
+
+
 def test_a_batch_equals_its_texts_one_by_one(model):
     texts = TEXTS + UNSEEN
     singly = [model.extract([text], 0)[0] for text in texts]
@@ -69,9 +79,10 @@ def test_a_lower_score_only_adds_triples(model):
     assert sum(map(len, unsure)) > sum(map(len, sure))
 
 
-def test_the_three_beliefs_make_up_the_score(trained):
+def test_each_part_of_the_papers_model_states_its_belief(trained):
     [[best]] = trained("paper", "sentencepiece").explain([CASES["plain"].text])
-    assert 0.5 < best.score < best.relation * best.pair * best.entity**0.25 < 1
+    assert 0.5 < best.score < best.relation * best.pair < 1
+    assert 0.5 < best.entity < 1
 
 
 def test_a_triple_that_only_moves_an_edge_of_a_better_one_is_halved():

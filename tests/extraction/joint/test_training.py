@@ -59,6 +59,13 @@ def test_small_data_gets_more_epochs_and_large_data_fewer(windows, steps):
     assert len(schedule(examples, phase, PRESETS["fast"], random.Random(0))) == steps
 
 
+def test_too_much_text_to_keep_encoded_is_encoded_at_each_step(wordpiece, monkeypatch):
+    monkeypatch.setattr("extraction.joint.training._MOST_TOKENS_KEPT", 0)
+    monkeypatch.delattr("extraction.joint.training._encode_once")
+    model = train([CASES["plain"]], [], SCHEMA, small("fast", wordpiece, min_steps=40))
+    assert triples(model.extract([CASES["plain"].text])[0]) == CASES["plain"].labels.triples
+
+
 def test_the_threshold_is_the_best_on_validation_when_there_is_enough(wordpiece, trained):
     assert trained("fast", "wordpiece").threshold == DEFAULT_THRESHOLD
     validation = EXAMPLES * 12
