@@ -1,22 +1,19 @@
-"""Tables in Markdown, and plots."""
+"""What the model benchmarks share: tables in Markdown, plots, and peak memory."""
 
-import argparse
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from matplotlib.figure import Figure
 from platformdirs import user_cache_path
 
+CACHE = user_cache_path("tripleloom") / "benchmarks"
 Line = Sequence[tuple[float, float]]
 
 
-def add_cache_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--cache",
-        type=Path,
-        default=user_cache_path("tripleloom") / "benchmarks",
-        help="for finished trainings and plots; empty it after a change to the models' code",
-    )
+def peak_megabytes() -> float:
+    """Of this process, on Linux. getrusage would count in the peak of its parent."""
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
 
 
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -8,6 +8,9 @@ Choose settings with --tune, which poses the task within the seed and never open
 
 import argparse
 import json
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -20,7 +23,7 @@ import torch
 from benchmarks.bag.pcnn_attention import PcnnAttention
 from benchmarks.bag.trials import THIRDS, Claim, Trial, facts_of, final_trial, ranking, tuning_trial
 from benchmarks.data import SCHEMA
-from benchmarks.reports import add_cache_option, plot, table
+from benchmarks.reports import CACHE, plot, table
 from extraction.bag.report import TOPS, Ranking
 from extraction.bag.settings import PRESETS, VARIANTS, BagSettings
 from extraction.bag.training import train
@@ -94,7 +97,7 @@ def show(title: str, results: Mapping[str, Sequence[Result]]) -> None:
     def figures(result: Result) -> list[float]:
         ranked = result.ranking
         tops = [ranked.precision_at[n] for n in TOPS]
-        return [ranked.auc, *tops, mean(tops), *result[1:]]
+        return [ranked.auc, *tops, ranked.mean_precision or 0.0, *result[1:]]
 
     means = {
         name: list(map(mean, zip(*map(figures, runs), strict=True)))
@@ -113,29 +116,36 @@ def show(title: str, results: Mapping[str, Sequence[Result]]) -> None:
 
 
 def main() -> None:
+    parts = [*PARTS, "labelling"]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path, help="has the folder fault")
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--tune", nargs="?", choices=PRESETS, const="fast")
     parser.add_argument("--set", nargs="+", default=[], metavar="NAME=VALUE", help="JSON values")
-    add_cache_option(parser)
+    parser.add_argument("--plots", type=Path, default=CACHE)
     options = parser.parse_args()
     folder = options.data / "fault"
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""  # the measure is CPU time
     torch.set_num_threads(1)
     dictionary_words("", "zh")  # or whichever model came first would pay for loading it
 
     if options.tune:
-        changes = {name: json.loads(value) for name, value in (c.split("=") for c in options.set)}
+        changes = {
+            name: json.loads(value) for name, value in (c.split("=", 1) for c in options.set)
+        }
         settings = replace(PRESETS[options.tune], **changes)
         runs = [ours(tuning_trial(folder, n), replace(settings, seed=n)) for n in range(THIRDS)]
         show("On thirds of the seed", {options.tune: runs})
         return
     trial = final_trial(folder)
     for part in options.only:
+        if part == "labelling":  # in a process of its own, for its peak memory
+            subprocess.run([sys.executable, "-m", "benchmarks.bag.labelling_speed"], check=True)
+            continue
         results = PARTS[part](trial)
         show(part, results)
         curves = {name: runs[0].ranking.curve for name, runs in results.items()}
-        plot(options.cache / f"bag-{part}.png", "Recall", "Precision", curves)
+        plot(options.plots / f"bag-{part}.png", "Recall", "Precision", curves)
 
 
 if __name__ == "__main__":

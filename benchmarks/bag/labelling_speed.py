@@ -5,11 +5,10 @@ python -m benchmarks.bag.labelling_speed [--sentences N] [--names N]
 
 import argparse
 import random
-import resource
 import time
 from collections.abc import Sequence
 
-from benchmarks.reports import table
+from benchmarks.reports import peak_megabytes, table
 from extraction.bag.settings import PRESETS
 from extraction.distant.labelling import label
 from extraction.distant.memory import Memory
@@ -51,7 +50,7 @@ def main() -> None:
         labelled = label(texts, known, SCHEMA, PRESETS["fast"].reach, earlier=earlier)
         instances = summarise(labelled).instances
         seconds = f"{time.process_time() - started:.1f}"
-        megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024  # kB on Linux
+        megabytes = round(peak_megabytes())
         rows.append([title, len(texts), labelled.memory.matched, instances, seconds, megabytes])
         return labelled.memory
 

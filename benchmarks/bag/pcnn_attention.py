@@ -12,7 +12,7 @@ from benchmarks.bag.trials import Claim
 from extraction.bag.settings import PRESETS
 from extraction.bag.tokens import Tokens, tokenise
 from extraction.distant.arrays import Ints, unroll
-from extraction.distant.candidates import Candidates
+from extraction.distant.candidates import Candidates, Instances
 from extraction.distant.finding import find_matches
 from extraction.distant.labelling import label
 from extraction.distant.matching import Matcher
@@ -70,14 +70,16 @@ class PcnnAttention:
         cls, texts: Sequence[str], facts: Collection[Fact], schema: Schema
     ) -> "PcnnAttention":
         labelled = label([Example(text) for text in texts], facts, schema, WHOLE_SENTENCE)
-        tokens = tokenise(labelled.candidates, _WORDS).without_rare()
+        found = _once_a_sentence(labelled.candidates)
+        print(f"PCNN+ATT: {len(found.instances.bag):,} instances in {found.bag_count:,} bags.")
+        tokens = tokenise(found, _WORDS).without_rare()
         classes = torch.tensor(np.column_stack([~labelled.holds.any(1), labelled.holds]).argmax(1))
         torch.manual_seed(0)
         network = Network(len(tokens.vocabulary), len(schema.relations) + 1)
         optimiser = torch.optim.Adam(network.parameters(), 1e-3)
         for _ in range(EPOCHS):
             order = torch.randperm(len(classes)).numpy()
-            for bags, batch in _batches(labelled.candidates, tokens, order):
+            for bags, batch in _batches(found, tokens, order):
                 truth = classes[bags]
                 asked = zip(network(batch), truth, strict=True)
                 logits = torch.stack([network.attended(bag)[true] for bag, true in asked])
@@ -90,17 +92,25 @@ class PcnnAttention:
     def scores(self, texts: Sequence[str]) -> dict[Claim, float]:
         corpus = [Example(text) for text in texts]
         matches = find_matches(corpus, self.matcher, self.schema, WHOLE_SENTENCE)
-        found = Candidates.of(matches, texts, self.schema)
+        found = _once_a_sentence(Candidates.of(matches, texts, self.schema))
         tokens = tokenise(found, _WORDS).in_vocabulary(self.vocabulary)
-        scores = {}
+        scores, ends = {}, found.entities_of_bags().T
         for bags, batch in _batches(found, tokens, np.arange(found.bag_count)):
-            for first, sentences in zip(found.bag_starts[bags], self.network(batch), strict=True):
-                ends = found.instances.head[first], found.instances.tail[first]
-                head, tail = (found.entities[found.mentions.entity[end]].name for end in ends)
+            for pair, sentences in zip(ends[bags], self.network(batch), strict=True):
+                head, tail = (found.entities[end].name for end in pair)
                 beliefs = self.network.attended(sentences).softmax(1).diagonal()[1:].tolist()
                 for relation, belief in zip(self.schema.relations, beliefs, strict=True):
                     scores[head, relation, tail] = belief
         return scores
+
+
+def _once_a_sentence(found: Candidates) -> Candidates:
+    """The usual way: a pair that recurs within a sentence is one instance."""
+    sentence = found.mentions.sentence[found.instances.head]
+    _, kept = np.unique(np.stack([found.instances.bag, sentence]), axis=1, return_index=True)
+    instances = Instances(*(column[kept] for column in found.instances))
+    bag_starts = np.searchsorted(instances.bag, np.arange(found.bag_count + 1))
+    return replace(found, instances=instances, bag_starts=bag_starts)
 
 
 def _batches(candidates: Candidates, tokens: Tokens, order: Ints) -> Iterator[tuple[Ints, Padded]]:

@@ -13,7 +13,7 @@ import torch
 from benchmarks.joint.analyses import extras, paper_analyses
 from benchmarks.joint.comparison import comparison
 from benchmarks.joint.runs import all_runs
-from benchmarks.reports import add_cache_option
+from benchmarks.reports import CACHE
 from extraction.model_folder import best_device
 
 PARTS = {"comparison": comparison, "extras": extras, "paper": paper_analyses}
@@ -24,7 +24,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="has the folders fault and maintie")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--threads", type=int, default=1)
-    add_cache_option(parser)
+    parser.add_argument("--cache", type=Path, default=CACHE, help="empty it after a code change")
     options = parser.parse_args()
     torch.set_num_threads(options.threads)
     print(f"Device: {best_device()}. Threads: {options.threads}.")

@@ -31,7 +31,9 @@ def extras(runs: Mapping[str, Run], cache: Path) -> None:
 
 def paper_analyses(runs: Mapping[str, Run], cache: Path) -> None:
     names = [name for name in runs if name.startswith("paper")]
-    figures = _scores("A narrow `paper` on `fast`'s encoder, from seed.jsonl", names, runs, cache)
+    figures = _scores(
+        "A narrow `paper` on `fast`'s frozen encoder, from seed.jsonl", names, runs, cache
+    )
     noisy = {0.0: figures["paper"]} | {s: figures[f"paper, {s:.0%} noise"] for s in NOISE_SHARES}
     plot(
         cache / "joint-noise.png",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.joint import gplinker_training
 from benchmarks.joint.analyses import with_interval
-from benchmarks.joint.runs import Run, outcome
+from benchmarks.joint.runs import Run, folder_for, outcome
 from benchmarks.joint.speed import Extract, speeds
 from benchmarks.reports import plot, table
 from extraction import scoring
@@ -20,8 +20,9 @@ LEAST_BASELINE_F1 = 0.60
 def comparison(runs: Mapping[str, Run], cache: Path) -> None:
     examples, validation, test, schema, settings = runs["fast"]
     texts, device = [example.text for example in test], best_device()
+    recipe = examples, validation, settings.encoder, gplinker_training.RECIPE
     baseline, checks = gplinker_training.trained(
-        examples, validation, schema, settings.encoder, cache / "gplinker" / device.type, device
+        examples, validation, schema, settings.encoder, folder_for(recipe, cache), device
     )
     ours = {name: outcome(runs[name], cache) for name in ("accurate", "fast")}
     found = {BASELINE: baseline.extract(texts, scoring.LOWEST_SCORE)}
@@ -58,11 +59,11 @@ def comparison(runs: Mapping[str, Run], cache: Path) -> None:
     best = gplinker_training.best(checks)
     table(
         "Training; GPLinker's up to its best check",
-        ["", "CPU seconds", "Share of GPLinker's", "Seconds", "Peak MB"],
-        [[BASELINE, round(best.cpu_seconds), 1.0, "", ""]]
+        ["", "CPU seconds", "Share of GPLinker's", "Seconds", "Threads", "Peak MB"],
+        [[BASELINE, round(best.cpu_seconds), 1.0, "", "", ""]]
         + [
-            [name, round(cpu), cpu / best.cpu_seconds, round(seconds), round(megabytes)]
-            for name, ((seconds, cpu, megabytes), _, _) in ours.items()
+            [name, round(cpu), cpu / best.cpu_seconds, round(seconds), threads, round(megabytes)]
+            for name, ((seconds, cpu, megabytes, threads), _, _) in ours.items()
         ],
     )
     print("\nGPLinker's validation F1 at each check:", *(f"{check.f1:.3f}" for check in checks))

@@ -111,15 +111,19 @@ class GPLinker(nn.Module):
             .minimum(grids.entities[1, t_first, t_last])
         )
         found = []
-        for relation, h, t in (logits >= least).nonzero().tolist():
-            spans = (int(h_first[h]), int(h_last[h])), (int(t_first[t]), int(t_last[t]))
+        heads, tails = (
+            torch.stack(ends, 1).tolist() for ends in ((h_first, h_last), (t_first, t_last))
+        )
+        kept = logits >= least
+        scores = logits[kept].sigmoid().tolist()
+        for (relation, h, t), score in zip(kept.nonzero().tolist(), scores, strict=True):
+            spans = heads[h], tails[t]
             if all(token in starts for span in spans for token in span):
                 name = self.schema.relations[relation]
                 head, tail = (
                     Mention(starts[first], ends[last], kind)
                     for (first, last), kind in zip(spans, min(self.schema.pairs[name]), strict=True)
                 )
-                score = float(logits[relation, h, t].sigmoid())
                 found.append(Prediction(Triple(head, name, tail), score))
         return found
 

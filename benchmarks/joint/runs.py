@@ -2,18 +2,18 @@
 
 import hashlib
 import multiprocessing
-import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import torch
 
 from benchmarks.data import SCHEMA, read_examples, read_opennre, schema_of, with_validation
 from benchmarks.joint.noise import with_noise
+from benchmarks.reports import peak_megabytes
 from extraction.joint.decoding import Explained
 from extraction.joint.model import JointModel
 from extraction.joint.settings import ABLATIONS, PRESETS, JointSettings, Phase, settings_for
@@ -32,9 +32,14 @@ SMALL_PAPER = replace(
     projection=PRESETS["fast"].projection,
     width=128,
     relation_width=64,
-    phases=(Phase(14, 3e-3),),
+    phases=(Phase(12, 3e-3),),
     batch_size=8,
 )
+
+
+def folder_for(recipe: object, cache: Path) -> Path:
+    described = msgspec.json.encode((recipe, best_device().type), order="deterministic")
+    return cache / hashlib.sha256(described).hexdigest()[:16]
 
 
 class Run(NamedTuple):
@@ -45,14 +50,14 @@ class Run(NamedTuple):
     settings: JointSettings
 
     def folder(self, cache: Path) -> Path:
-        described = msgspec.json.encode((self, best_device().type), order="deterministic")
-        return cache / hashlib.sha256(described).hexdigest()[:16]
+        return folder_for(self, cache)
 
 
 class Cost(NamedTuple):
     seconds: float
     cpu_seconds: float
     megabytes: float  # the peak, on the GPU if one was used
+    threads: int = 1
 
 
 class Outcome(NamedTuple):
@@ -87,7 +92,7 @@ def all_runs(data: Path) -> dict[str, Run]:
         ),
         "paper": paper,
         **{
-            f"paper, no {module}": paper._replace(settings=replace(SMALL_PAPER, **changes))
+            f"paper, no {module}": paper._replace(settings=_ablated(changes))
             for module, changes in ABLATIONS.items()
         },
         **{
@@ -95,6 +100,13 @@ def all_runs(data: Path) -> dict[str, Run]:
             for share in NOISE_SHARES
         },
     }
+
+
+def _ablated(changes: dict[str, Any]) -> JointSettings:
+    [phase] = SMALL_PAPER.phases
+    if "embedding_width" in changes:
+        phase = replace(phase, encoder_learning_rate=phase.learning_rate)
+    return replace(SMALL_PAPER, phases=(phase,), **changes)
 
 
 def outcome(run: Run, cache: Path) -> Outcome:
@@ -108,17 +120,17 @@ def outcome(run: Run, cache: Path) -> Outcome:
     return msgspec.json.decode(path.read_bytes(), type=Outcome)
 
 
-def peak_megabytes() -> float:
+def _peak() -> float:
     if best_device().type == "cuda":
         return torch.cuda.max_memory_allocated() / 2**20
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**10
+    return peak_megabytes()
 
 
 def _train(run: Run, folder: Path, threads: int) -> Outcome:
     torch.set_num_threads(threads)
     started, cpu_started = time.monotonic(), time.process_time()
     model = train(run.examples, run.validation, run.schema, run.settings)
-    cost = Cost(time.monotonic() - started, time.process_time() - cpu_started, peak_megabytes())
+    cost = Cost(time.monotonic() - started, time.process_time() - cpu_started, _peak(), threads)
     model.save(folder)
     explained = JointModel.load(folder).explain([e.text for e in run.test], LOWEST_SCORE)
     return Outcome(cost, model.threshold, explained)
