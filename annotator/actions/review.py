@@ -88,7 +88,7 @@ def replace_proposals(
             if (pk, triple.place) not in seen and is_allowed(triple, text, catalogue):
                 seen.add((pk, triple.place))
                 columns = Proposal.columns(triple, catalogue) | {
-                    "claim": claim_of(triple, text, catalogue.schema),
+                    "claim": claim_of(triple.fact_in(text), catalogue.schema),
                     "score": proposed.score,
                     "support": proposed.sentence if isinstance(proposed, Supported) else None,
                 }

@@ -7,8 +7,8 @@ from django.db.models import F, Q
 from annotator.models.corpus import Passage, digest_of
 from annotator.models.projects import Project
 from annotator.models.training import ModelVersion
-from extraction.distant.matching import entity_of
-from extraction.types import Mention, Schema, Triple
+from extraction.distant.matching import folded_fact
+from extraction.types import Fact, Mention, Schema, Triple
 from ontology.catalogue import Catalogue
 from ontology.models import EntityType, RelationType
 
@@ -25,11 +25,12 @@ def span_columns(triple: Triple) -> dict[str, Any]:
     }
 
 
-def claim_of(triple: Triple, text: str, schema: Schema) -> int:
-    """The same number for every triple that states the same fact."""
-    ends = [entity_of(end, text) for end in (triple.head, triple.tail)]
-    head, tail = sorted(ends) if triple.relation in schema.symmetric else ends
-    return digest_of("\0".join((*head, triple.relation, *tail)))
+def claim_of(fact: Fact, schema: Schema) -> int:
+    """The same number however the fact is spelled."""
+    head, relation, tail = folded_fact(fact)
+    if relation in schema.symmetric:
+        head, tail = sorted((head, tail))
+    return digest_of("\0".join((*head, relation, *tail)))
 
 
 class TripleRow(models.Model):

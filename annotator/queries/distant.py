@@ -31,6 +31,10 @@ def is_outdated(project: Project, run: DistantRun) -> bool:
     return since.filter(action__in=_CHANGES_THE_LABELS).exists()
 
 
+def usual_reach(project: Project) -> Reach:
+    return settings_for("fast", project.text_language).reach
+
+
 def distant_set(
     project: Project,
     data: Snapshot | None = None,
@@ -41,9 +45,9 @@ def distant_set(
     data = data or snapshot(project, ModelKind.BAG)
     return label(
         data.labelled + data.unlabelled,
-        data.facts,
+        data.imported,
         project.catalogue.schema,
-        reach or settings_for("fast", project.text_language).reach,
+        reach or usual_reach(project),
         watch,
         excluded=list(project.excluded_names.values_list("key", flat=True)),
         earlier=_memory(project),
@@ -51,8 +55,11 @@ def distant_set(
 
 
 def _memory(project: Project) -> Memory | None:
-    """A newer run may have replaced the file this moment. Then everything is matched."""
+    """If a newer run has just replaced the file, or it is damaged, everything is matched."""
     if run := latest_run(project):
-        with suppress(OSError, EOFError, BadZipFile, DecodeError), run.memory.open("rb") as file:
+        with (
+            suppress(OSError, EOFError, ValueError, BadZipFile, DecodeError),
+            run.memory.open("rb") as file,
+        ):
             return Memory.load(file)
     return None

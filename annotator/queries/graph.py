@@ -5,6 +5,7 @@ from operator import itemgetter
 from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
 
 from annotator.models import Entity, Evidence, Fact, Project
+from extraction import types as plain
 from extraction.formats.graph import Edge, Node
 from extraction.text.names import fold
 from extraction.text.sentences import quote
@@ -28,6 +29,14 @@ def facts(project: Project, search: str) -> QuerySet[Fact]:
         _TEXT_FIRST, "id"
     )[:1]
     return found.prefetch_related(Prefetch("evidence", first, to_attr="first_evidence"))
+
+
+def spelled(project: Project, facts: QuerySet[Fact]) -> Iterator[plain.Fact]:
+    types, relations = project.catalogue.types.by_id, project.catalogue.relations.by_id
+    columns = "head__name", "head__type", "relation", "tail__name", "tail__type"
+    for head, h, relation, tail, t in facts.order_by("id").values_list(*columns).iterator():
+        ends = plain.Entity(head, types[h].name), plain.Entity(tail, types[t].name)
+        yield plain.Fact(ends[0], relations[relation].name, ends[1])
 
 
 def nodes(project: Project) -> Iterator[Node]:

@@ -19,10 +19,11 @@ from annotator.models import (
 )
 from annotator.models.jobs import Queue
 from annotator.queries.corpus import EVALUATION, trainable
+from annotator.queries.graph import spelled
 from extraction.formats.fact_table import as_record
 from extraction.formats.record import Record, SplitName
 from extraction.text.overlap import sharing_a_sentence
-from extraction.types import Entity, Example, Fact, Labels, Triple
+from extraction.types import Example, Fact, Labels, Triple
 from ontology.labels import unpack
 
 _WORTH_A_TRAINING = 50  # triples at first; later, annotations and verdicts
@@ -34,14 +35,8 @@ Judged = defaultdict[int, dict[bool, set[Triple]]]
 class Snapshot:
     labelled: list[Example]
     unlabelled: list[Example]  # for distant labelling
-    imported: list[Fact]  # from tables
+    imported: list[Fact]  # from tables; with the labelled triples, the seed
     validation: list[Example]
-
-    @property
-    def facts(self) -> set[Fact]:
-        """The seed. Not the graph's, so a fact known only from a reserved passage is left out."""
-        stated = (t.fact_in(e.text) for e in self.labelled for t in e.labels.triples)
-        return {*stated, *self.imported}
 
     def records(self) -> Iterator[Record]:
         for example in self.labelled:
@@ -108,20 +103,12 @@ def snapshot(project: Project, kind: str) -> Snapshot:
 
 
 def _imported_facts(project: Project) -> list[Fact]:
-    """Not those stated in a reserved passage: the table may be an export of this very graph."""
-    types, relations = project.catalogue.types.by_id, project.catalogue.relations.by_id
-    evidence = Evidence.objects.filter(fact=OuterRef("pk"))
-    facts = project.facts.filter(
-        Exists(evidence.filter(table__isnull=False)),
-        ~Exists(evidence.filter(passage__split__in=EVALUATION)),
+    """Not one that a reserved passage had stated before: the table may be this graph's export."""
+    earlier = Evidence.objects.filter(fact=OuterRef("fact"), pk__lt=OuterRef("pk"))
+    independent = Evidence.objects.filter(
+        ~Exists(earlier.filter(passage__split__in=EVALUATION)), table__project=project
     )
-    rows = facts.order_by("id").values_list(
-        "head__name", "head__type", "relation", "tail__name", "tail__type"
-    )
-    return [
-        Fact(Entity(head, types[h].name), relations[r].name, Entity(tail, types[t].name))
-        for head, h, r, tail, t in rows.iterator()
-    ]
+    return list(spelled(project, project.facts.filter(pk__in=independent.values("fact"))))
 
 
 def evaluation_examples(project: Project, split: Split) -> list[Example]:

@@ -9,9 +9,9 @@ from annotator.queries.distant import access_exclusion, is_outdated, latest_run
 from annotator.queries.training import has_something_to_learn
 from annotator.views.base import from_htmx, page_or_fragment, project_view
 from annotator.views.jobs import job_list
+from annotator.views.quotes import highlighted
 from extraction.distant.summary import Summary
 from extraction.text.names import fold
-from extraction.text.quoting import highlighted
 
 
 @project_view(Role.MANAGER, "GET", "POST")

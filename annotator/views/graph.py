@@ -1,10 +1,10 @@
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 
 from annotator.actions import exports
-from annotator.models import Evidence, Member, Role
+from annotator.models import Member, Role
 from annotator.queries.graph import facts
 from annotator.views.base import download, page, page_of, project_view
-from extraction.text.quoting import Pieces, highlighted
+from annotator.views.quotes import quoted
 
 
 @project_view(Role.REVIEWER)
@@ -22,7 +22,7 @@ def graph(request: HttpRequest, member: Member) -> HttpResponse:
             "relation": relations[fact.relation_id],
             "tail_type": types[fact.tail.type_id],
             "evidence": evidence,
-            "quote": _highlighted(evidence),
+            "quote": quoted(evidence),
         }
         for fact in listed
         for evidence in fact.first_evidence
@@ -37,8 +37,3 @@ def export(request: HttpRequest, member: Member, name: str) -> StreamingHttpResp
     content = exports.export(member.project, member.user, name)
     content_type, suffix, _ = exports.FORMATS[name]
     return download(content, content_type, f"{member.project.slug}.{suffix}")
-
-
-def _highlighted(evidence: Evidence) -> Pieces:
-    spans = [(evidence.head_start, evidence.head_end), (evidence.tail_start, evidence.tail_end)]
-    return highlighted(evidence.passage.text, spans) if evidence.passage else []

@@ -5,12 +5,12 @@ from django.http import HttpRequest, HttpResponse
 
 from annotator.actions import review as actions
 from annotator.actions.base import writing
-from annotator.models import Member, Passage, Proposal, Role
+from annotator.models import Member, Passage, Role
 from annotator.queries.corpus import neighbours
 from annotator.queries.review import access_own_verdict, access_passage, candidates, other_support
 from annotator.views.base import page_or_fragment, project_view, put_off
 from annotator.views.editor import passage_state, posted_labels
-from extraction.text.quoting import Pieces, highlighted
+from annotator.views.quotes import quoted
 from extraction.types import Labels, Triple
 from ontology.labels import packed_json
 
@@ -63,17 +63,12 @@ def _next(request: HttpRequest, member: Member, **context: Any) -> HttpResponse:
             "labels": packed_json(Labels.of([triple]), project.catalogue),
             "claim": _spelled(member, passage, triple),
             "proposals": proposals,
-            "elsewhere": [(p.passage, _quoted(p)) for p in other_support(project, waiting[0])],
+            "elsewhere": [(p.passage, quoted(p)) for p in other_support(project, waiting[0])],
             "following": [_spelled(member, passage, other.triple) for other in waiting[1:]],
         }
     else:
         context |= {"has_model": project.versions.exists(), "put_off": len(put_off_ids)}
     return page_or_fragment(request, member, "review/review", **context)
-
-
-def _quoted(proposal: Proposal) -> Pieces:
-    spans = [(proposal.head_start, proposal.head_end), (proposal.tail_start, proposal.tail_end)]
-    return highlighted(proposal.passage.text, spans)
 
 
 def _spelled(member: Member, passage: Passage, triple: Triple) -> dict[str, object]:

@@ -71,6 +71,11 @@ class Candidates:
     def bag_count(self) -> int:
         return len(self.bag_starts) - 1
 
+    def entities_of_bags(self) -> Ints:
+        """[head or tail, bags]."""
+        head, tail, _ = (column[self.bag_starts[:-1]] for column in self.instances)
+        return self.mentions.entity[np.stack([head, tail])].astype(np.int64)
+
     def passages_of(self, instances: Ints) -> Ints:
         return self.sentences.passage[self.mentions.sentence[self.instances.head[instances]]]
 
@@ -102,5 +107,6 @@ def allowed_classes(schema: Schema) -> Flags:
         [
             [[True, *(schema.allows(head, r, tail) for r in schema.relations)] for tail in types]
             for head in types
-        ]
-    )
+        ],
+        dtype=bool,
+    ).reshape(len(types), len(types), len(schema.relations) + 1)

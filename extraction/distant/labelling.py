@@ -8,7 +8,7 @@ import numpy as np
 
 from extraction.distant.arrays import Flags
 from extraction.distant.candidates import Candidates, allowed_classes
-from extraction.distant.matching import Matcher, clearly_typed, entity_of, folded
+from extraction.distant.matching import Matcher, clearly_typed, entity_of, folded_fact
 from extraction.distant.memory import Memory, match_again
 from extraction.distant.pairing import Reach
 from extraction.distant.watch import Watch, unwatched
@@ -40,14 +40,14 @@ class DistantSet:
         return np.column_stack([unrelated, related])
 
     def held_out_bags(self, seed: int) -> Flags:
-        """A quarter of the bags with a fact and a quarter of the rest."""
+        """A quarter of the pairs with a fact and a quarter of the rest, in both directions."""
+        ends = np.sort(self.candidates.entities_of_bags(), axis=0)
+        _, firsts, pair = np.unique(ends, axis=1, return_index=True, return_inverse=True)
+        leader = firsts[pair]  # of each bag and its mirror image
+        has_fact = np.isin(firsts, leader[self.holds.any(axis=1)])
         random = np.random.default_rng(seed)
-        held_out = np.zeros(len(self.holds), dtype=bool)
-        has_fact = self.holds.any(axis=1)
-        for kind in (has_fact, ~has_fact):
-            bags = random.permutation(np.flatnonzero(kind))
-            held_out[bags[: len(bags) // 4]] = True
-        return held_out
+        drawn = [random.permutation(np.sort(firsts[kind])) for kind in (has_fact, ~has_fact)]
+        return np.isin(leader, np.concatenate([kind[: len(kind) // 4] for kind in drawn]))
 
 
 def label(
@@ -61,7 +61,7 @@ def label(
     earlier: Memory | None = None,
 ) -> DistantSet:
     """`excluded` names are not looked for. With an `earlier` memory, only changes are matched."""
-    graph = {Fact(folded(head), relation, folded(tail)) for head, relation, tail in facts}
+    graph = set(map(folded_fact, facts))
     graph.update(_fact(t, example.text) for example in corpus for t in example.labels.triples)
     unwanted = set(map(fold, excluded))
     names = clearly_typed(_uses_of_names(corpus, graph))
@@ -73,7 +73,7 @@ def label(
 
 
 def _fact(triple: Triple, text: str) -> Fact:
-    return Fact(entity_of(triple.head, text), triple.relation, entity_of(triple.tail, text))
+    return folded_fact(triple.fact_in(text))
 
 
 def _uses_of_names(corpus: Sequence[Example], graph: Collection[Fact]) -> Iterator[Entity]:
@@ -93,14 +93,13 @@ def _both_ways(statements: Iterable[Statement], schema: Schema) -> Iterator[Stat
 def _facts_by_bag(candidates: Candidates, graph: Collection[Fact]) -> Flags:
     schema = candidates.schema
     ids = {entity: index for index, entity in enumerate(candidates.entities)}
-    firsts = candidates.bag_starts[:-1]
-    heads = candidates.mentions.entity[candidates.instances.head[firsts]].astype(np.int64)
-    bag_keys = heads * len(ids) + candidates.mentions.entity[candidates.instances.tail[firsts]]
+    heads, tails = candidates.entities_of_bags()
+    bag_keys = heads * len(ids) + tails
     fact_keys: dict[str, list[int]] = {relation: [] for relation in schema.relations}
     for head, relation, tail in _both_ways(graph, schema):
         if head in ids and tail in ids and schema.allows(head.type, relation, tail.type):
             fact_keys[relation].append(ids[head] * len(ids) + ids[tail])
-    holds = np.zeros((len(firsts), len(schema.relations)), dtype=bool)
+    holds = np.zeros((len(heads), len(schema.relations)), dtype=bool)
     for column, keys in enumerate(fact_keys.values()):
         holds[:, column] = np.isin(bag_keys, keys)
     return holds

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from ahocorasick_rs import AhoCorasick
 
 from extraction.text.names import fold, fold_with_origins, splits_a_word
-from extraction.types import Entity, Mention
+from extraction.types import Entity, Fact, Mention
 
 # One slip among many uses should not cost a common name all its matches.
 _CLEAR_MAJORITY = 0.75
@@ -14,6 +14,10 @@ _CLEAR_MAJORITY = 0.75
 
 def folded(entity: Entity) -> Entity:
     return Entity(fold(entity.name), entity.type)
+
+
+def folded_fact(fact: Fact) -> Fact:
+    return Fact(folded(fact.head), fact.relation, folded(fact.tail))
 
 
 def entity_of(mention: Mention, text: str) -> Entity:

@@ -5,7 +5,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from extraction.formats.problems import UnreadableFileError, gettext_noop
 
@@ -35,7 +35,8 @@ def sheets(data: bytes) -> list[list[Row]]:
         if zipfile.is_zipfile(io.BytesIO(data)):
             _check_unpacked_size(zipfile.ZipFile(io.BytesIO(data)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        return [_rows(book.get_sheet_by_name(n, load_merged_cells=True)) for n in book.sheet_names]
+        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        return [_rows(book.get_sheet_by_name(name, load_merged_cells=True)) for name in shown]
     except (CalamineError, zipfile.BadZipFile) as error:
         template = gettext_noop("The workbook cannot be opened (%(detail)s). Save it again.")
         raise UnreadableFileError(0, template, detail=str(error)) from error

@@ -9,6 +9,8 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.management import call_command
 
+from annotator.actions.base import RefusedError
+from annotator.actions.exports import export
 from annotator.actions.imports.files import ImportOptions, import_file
 from annotator.actions.training.predicting import PASSAGES_A_BAG
 from annotator.models import DistantRun, Job
@@ -16,7 +18,7 @@ from annotator.queries.distant import distant_set, latest_run
 from annotator.queries.status import status
 from annotator.tasks.distant import label_distantly
 from annotator.tasks.training import train_bag
-from tests.cast import facts, load
+from tests.cast import facts, load, make_project
 from tests.texts import BEARING, FAULT, LEAK, PARTS, PUMP, STATES, fault, record
 
 KNOWN = list(zip(PARTS, STATES, strict=False))
@@ -54,8 +56,7 @@ def test_a_row_is_evidence_and_no_passage(project, manager):
 
 def test_a_table_comes_in_once_and_leaves_with_the_facts_that_only_it_holds(project, manager):
     load(project, record(LEAK, PUMP))
-    load_facts(project, *KNOWN[:2])
-    assert load_facts(project, *KNOWN[:3]).facts == 1
+    assert [load_facts(project, *KNOWN[:2]).facts for _ in range(2)] == [2, 0]
     text, table = project.documents.order_by("id")
     assert manager.press("remove_table", text.pk).status_code == 404
     manager.press("remove_table", table.pk)
@@ -64,15 +65,40 @@ def test_a_table_comes_in_once_and_leaves_with_the_facts_that_only_it_holds(proj
 
 @pytest.mark.parametrize("split", ["validation", "test"])
 def test_no_reserved_passage_and_no_fact_known_only_from_one_is_labelled_with(project, split):
-    secret = "这一句只用来评分，它说油管断裂，也说水泵漏水。"
-    load(project, record(secret, fault(secret, "油管", "断裂")), split=split)
+    secret = "这一句只用来评分，它说油管断裂，也说阀门卡滞。"
+    load_facts(project, ("阀门", "卡滞"))
+    load(
+        project,
+        record(secret, fault(secret, "油管", "断裂"), fault(secret, "阀门", "卡滞")),
+        split=split,
+    )
     load(project, record(LEAK, PUMP), "油管断裂后水泵漏水。", f"又见：。{secret}")
     load_facts(project, ("油管", "断裂"), ("轴承", "磨损"))
 
     labelled = distant_set(project)
 
     assert sorted(labelled.candidates.texts) == sorted([LEAK, "油管断裂后水泵漏水。"])
-    assert {name for name, _ in labelled.matcher.entities} == {"水泵", "漏水", "轴承", "磨损"}
+    assert {name for name, _ in labelled.matcher.entities} == {
+        "水泵",
+        "漏水",
+        "轴承",
+        "磨损",
+        "阀门",
+        "卡滞",
+    }
+
+
+@pytest.mark.parametrize("option", [{"split": "test"}, {"annotator": "manager"}])
+def test_a_table_is_refused_as_test_data_or_as_an_annotation(project, manager, option):
+    table = io.BytesIO(f"head,relation,tail\n水泵,{FAULT},漏水".encode())
+    with pytest.raises(RefusedError, match="is trained on"):
+        import_file(project, None, table, "known.csv", ImportOptions(**option))
+    assert facts(project) == []
+
+
+def test_an_empty_project_downloads_an_empty_set(db):
+    packed = b"".join(export(make_project("bare", "empty"), None, "distant"))
+    assert zipfile.ZipFile(io.BytesIO(packed)).read("train.txt") == b""
 
 
 def test_the_page_shows_the_labels_and_a_name_is_excluded_and_let_in_again(
@@ -98,7 +124,8 @@ def test_the_page_shows_the_labels_and_a_name_is_excluded_and_let_in_again(
     assert archive.read("train.txt").count(b"\n") + archive.read("val.txt").count(b"\n") == 7
 
     manager.send("include_name", project.excluded_names.get().pk)
-    default_storage.delete(latest_run(project).memory.name)
+    with latest_run(project).memory.open("wb") as damaged:
+        damaged.write(bytes(100))
     work(project)
     assert DistantRun.objects.get().summary.instances == 8
     load(project, "水泵又漏水")
@@ -119,6 +146,7 @@ def test_a_table_and_raw_text_are_enough_to_start_reviewing(project, manager, re
 
     assert [version.kind for version in project.versions.all()] == ["bag"]
     assert project.proposals.filter(passage__text__in=new).count() == PASSAGES_A_BAG
+    assert not project.proposals.filter(passage__text__in=stated).exists()
     project.proposals.exclude(passage__text__in=new).delete()
     page = reviewer.open("review")
     assert len(page.context["elsewhere"]) == PASSAGES_A_BAG - 1

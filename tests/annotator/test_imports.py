@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 
 from annotator.actions.base import RefusedError
 from annotator.actions.imports.files import ImportOptions, import_file
+from annotator.queries.distant import distant_set
 from annotator.queries.status import status
 from annotator.queries.training import snapshot
 from extraction.types import Triple
@@ -135,7 +136,7 @@ def test_evaluation_text_and_its_facts_stay_out_of_training(project):
     load(project, record(secret + "乙" * 199 + "。", triple), record(LEAK, PUMP))
     data = snapshot(project, "bag")
     assert secret not in [example.text for example in data.labelled + data.unlabelled]
-    assert [fact.head.name for fact in data.facts] == ["水泵"]
+    assert [name for name, _ in distant_set(project).matcher.entities] == ["水泵", "漏水"]
     assert len(facts(project)) == 2
 
 

@@ -17,6 +17,7 @@ from annotator.actions.imports.table_rows import store_rows
 from annotator.actions.jobs.queueing import enqueue
 from annotator.actions.members import account_named, add_member
 from annotator.models import Job, Project, Role
+from annotator.queries.corpus import EVALUATION
 from extraction.formats import reading
 from extraction.formats.problems import Problem, UnreadableFileError
 from extraction.formats.record import Record, SplitName
@@ -71,6 +72,12 @@ def import_file(
     if options.annotator:
         _require_member(project, options.annotator)
     records = read_file(project, file, name, options)
+    if records[0].is_table_row and (options.annotator or options.split in EVALUATION):
+        message = gettext_noop(
+            "A table of facts goes into the graph and is trained on. It cannot be kept for "
+            "scoring, or be one person’s annotation."
+        )
+        raise RefusedError(lazy(located, str)(name, Problem(0, message)))
     with writing(project):
         annotators = _annotators(project, user, records, name)
         if options.extend_ontology:

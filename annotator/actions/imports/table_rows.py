@@ -7,6 +7,7 @@ from annotator.actions.base import log, with_pauses, writing
 from annotator.actions.graph import fact_ids, remove_evidence
 from annotator.actions.imports.report import ImportReport
 from annotator.models import Document, Evidence, Project
+from annotator.models.corpus import digest_of
 from extraction.formats.record import Record
 from extraction.types import Labels, Progress
 
@@ -16,19 +17,20 @@ _ROWS_A_TRANSACTION = 400
 def store_rows(
     project: Project, name: str, records: list[Record], report: ImportReport, progress: Progress
 ) -> None:
-    """A table that comes again under its name brings only the facts that it has gained."""
     rows = []
     for record in records:
         triples = (record.labels or Labels()).triples
         rows += [(record.line, triple.fact_in(record.text)) for triple in triples]
         if not triples and not record.problems:
             record.skip(gettext_noop("NA is no fact, so it does not enter the graph."))
-    report.facts = 0
+    report.facts, digest = 0, digest_of(repr(rows))
     for first in with_pauses(range(0, len(rows), _ROWS_A_TRANSACTION)):
         progress("storing", first / len(rows))
         lines, facts = zip(*rows[first : first + _ROWS_A_TRANSACTION], strict=True)
         with writing(project):
-            table, _ = project.documents.get_or_create(name=name[-255:], digest=0, is_table=True)
+            table, _ = project.documents.get_or_create(
+                name=name[-255:], digest=digest, is_table=True
+            )
             first_lines = dict(reversed(list(zip(fact_ids(project, facts), lines, strict=True))))
             for known in table.rows.filter(fact__in=first_lines).values_list("fact", flat=True):
                 del first_lines[known]

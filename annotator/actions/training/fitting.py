@@ -15,7 +15,7 @@ from annotator.actions.training import archives
 from annotator.actions.training.evaluating import evaluate, predictions
 from annotator.actions.training.requests import activate, require_something_to_learn
 from annotator.models import Job, ModelKind, ModelVersion, Project
-from annotator.queries.distant import distant_set
+from annotator.queries.distant import distant_set, usual_reach
 from annotator.queries.training import Snapshot, active_version, snapshot
 from extraction import scoring
 from extraction.bag import settings as bag_settings
@@ -84,7 +84,8 @@ def _fit_bag(
     bag = bag_settings.settings_for(recipe.preset_here, project.text_language, recipe.seed)
     watch = part(partial(progress, "distant"), 0, bag_training.LABELLING_SHARE)
     labelled = distant_set(project, data, bag.reach, watch)
-    distant.keep(project, labelled, started_at)
+    if bag.reach == usual_reach(project):
+        distant.keep(project, labelled, started_at)
     try:
         return bag_training.fit(labelled, data.validation, bag, progress)
     except TooLittleDataError as error:

@@ -12,6 +12,7 @@ from annotator.actions.training import archives
 from annotator.models import ModelKind, ModelVersion, Passage, Project
 from annotator.models.review import claim_of
 from annotator.queries.corpus import trainable
+from annotator.queries.graph import spelled
 from extraction.bag.model import BagModel
 from extraction.types import Progress, Supported
 
@@ -62,14 +63,16 @@ def predict(
 def _proposals(
     project: Project, model: archives.Model, texts: Sequence[str], progress: Progress
 ) -> Sequence[Sequence[Proposed]]:
-    """Of a bag, the best sentence in each of its best few passages."""
+    """Of a bag whose fact is new, the best sentence in each of its best few passages."""
     if not isinstance(model, BagModel):
         return model.extract(texts, progress=progress)
+    schema = project.catalogue.schema
+    known = {claim_of(fact, schema) for fact in spelled(project, project.facts.all())}
     bags = defaultdict(list)
     for number, found in enumerate(model.explain(texts, progress=progress)):
         for supported in found:
-            claim = claim_of(supported.triple, texts[number], project.catalogue.schema)
-            bags[claim].append((number, supported))
+            if (claim := claim_of(supported.triple.fact_in(texts[number]), schema)) not in known:
+                bags[claim].append((number, supported))
     chosen: list[list[Supported]] = [[] for _ in texts]
     for bag in bags.values():
         by_passage: dict[int, Supported] = {}

@@ -111,3 +111,12 @@ def test_a_quarter_of_each_kind_of_bag_is_held_out():
     result = label(corpus, facts, SCHEMA, REACH)
     held_out, has_fact = result.held_out_bags(seed=0), result.holds.any(axis=1)
     assert (held_out[has_fact].sum(), held_out[~has_fact].sum()) == (2, 4)
+
+
+def test_a_pair_is_held_out_in_both_directions_or_in_neither():
+    pairs = [(f"阀{n}号", f"泵{n}号") for n in range(40)]
+    facts = [fact(head, "touches", tail) for head, tail in pairs]
+    result = label([Example(head + tail) for head, tail in pairs], facts, SCHEMA, REACH)
+    held_out = result.candidates.entities_of_bags().T[result.held_out_bags(0)].tolist()
+    assert len(held_out) == 20
+    assert all(pair[::-1] in held_out for pair in held_out)

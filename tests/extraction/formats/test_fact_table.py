@@ -62,7 +62,7 @@ def test_a_workbook_gives_every_sheet_with_the_header_and_its_row_numbers():
     assert [record.line for record in records] == [4, 3]
 
 
-def test_a_merged_head_holds_for_each_of_its_rows():
+def test_a_merged_head_holds_for_each_of_its_rows_and_a_hidden_sheet_is_not_read():
     file = io.BytesIO()
     with xlsxwriter.Workbook(file) as book:
         sheet = book.add_worksheet()
@@ -70,6 +70,10 @@ def test_a_merged_head_holds_for_each_of_its_rows():
         sheet.merge_range("A2:A3", "水泵")
         sheet.merge_range("B2:B3", "故障")
         sheet.write_column("C2", ["漏水", "异响"])
+        hidden = book.add_worksheet()
+        hidden.write_row("A1", ["head", "relation", "tail"])
+        hidden.write_row("A2", ["轴承", "故障", "磨损"])
+        hidden.hide()
     assert names(read(file.getvalue(), "a.xlsx")) == [("水泵", "故障", s) for s in ("漏水", "异响")]
 
 

@@ -3,9 +3,15 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from annotator.models import Evidence, Proposal
 from extraction.text.sentences import Span, quote
 
 Pieces = list[tuple[str, bool]]  # each with whether it is marked
+
+
+def quoted(row: Evidence | Proposal) -> Pieces:
+    spans = [(row.head_start, row.head_end), (row.tail_start, row.tail_end)]
+    return highlighted(row.passage.text, spans) if row.passage else []
 
 
 def highlighted(text: str, marked: Sequence[Span], within: Span | None = None) -> Pieces:
