@@ -73,7 +73,7 @@ def judged_scores(examples: Sequence[Example], found: Found) -> Iterator[tuple[f
 
 def by_threshold(examples: Sequence[Example], found: Found) -> dict[float, Counts]:
     """The counts if each score, from the highest down, were the lowest to keep."""
-    expected = sum(count(example, []).expected for example in examples)
+    expected = _triples(examples)
     counts, correct = {}, 0
     for kept, (least, hit) in enumerate(sorted(judged_scores(examples, found), reverse=True), 1):
         correct += hit
@@ -83,10 +83,32 @@ def by_threshold(examples: Sequence[Example], found: Found) -> dict[float, Count
 
 def best_threshold(examples: Sequence[Example], found: Found, default: float) -> float:
     """The lowest score to keep for the best F1, or the default where examples are too few."""
-    if sum(len(example.labels.triples) for example in examples) < ENOUGH_VALIDATION_TRIPLES:
-        return default
-    f1s = {least: c.f1 for least, c in by_threshold(examples, found).items() if c.correct}
+    f1s = _f1_by_threshold(examples, found)
     return max(f1s, key=f1s.__getitem__, default=default)
+
+
+def steady_threshold(examples: Sequence[Example], found: Found, default: float) -> float:
+    """The best-F1 threshold for scores that are roughly probabilities, less swayed by chance.
+
+    For true probabilities it is half the best F1. So of the thresholds whose F1 is within a
+    standard error of the best, this is the nearest to that half.
+    """
+    if not (f1s := _f1_by_threshold(examples, found)):
+        return default
+    best = max(f1s.values())
+    error = (best * (1 - best) / _triples(examples)) ** 0.5
+    as_good = (least for least, f1 in f1s.items() if f1 >= best - error)
+    return min(as_good, key=lambda least: abs(least - best / 2))
+
+
+def _f1_by_threshold(examples: Sequence[Example], found: Found) -> dict[float, float]:
+    if _triples(examples) < ENOUGH_VALIDATION_TRIPLES:
+        return {}
+    return {least: c.f1 for least, c in by_threshold(examples, found).items() if c.correct}
+
+
+def _triples(examples: Sequence[Example]) -> int:
+    return sum(count(example, []).expected for example in examples)
 
 
 def f1_interval(by_text: Sequence[Counts]) -> tuple[float, float]:

@@ -29,7 +29,6 @@ SMALL_PAPER = replace(
     PRESETS["paper"],
     encoder=PRESETS["fast"].encoder,
     encoder_size=PRESETS["fast"].encoder_size,
-    projection=PRESETS["fast"].projection,
     width=128,
     relation_width=64,
     phases=(Phase(12, 3e-3),),

@@ -7,6 +7,7 @@ from extraction.joint.network import Network
 from extraction.joint.settings import JointSettings, Phase
 
 _WARM_UP = 0.05  # the share of steps over which the learning rate rises
+_STRIDE = 0.6  # how much of its change a later phase keeps; all of it overfits
 _RECENCY = 5  # the average leans on about the last fifth of the steps
 
 
@@ -21,6 +22,8 @@ class Optimiser:
         self.weights: list[Tensor] = [weight for weights, _ in groups for weight in weights]
         self.adam = torch.optim.AdamW([{"params": w, "lr": rate} for w, rate in groups], fused=True)
         self.means = [w.detach().clone() for w in self.weights] if settings.averaging else []
+        is_later = phase is not settings.phases[0]
+        self.starts = [w.detach().clone() for w in self.weights] if is_later else []
 
         def share_of_rate(done: int) -> float:
             falling = 1 if settings.averaging else (1 - done / steps) / (1 - _WARM_UP)
@@ -40,3 +43,5 @@ class Optimiser:
     def finish(self) -> None:
         for mean, weight in zip(self.means, self.weights, strict=False):
             weight.detach().copy_(mean)
+        for start, weight in zip(self.starts, self.weights, strict=False):
+            weight.detach().copy_(start.lerp(weight.detach(), _STRIDE))

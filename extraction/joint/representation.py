@@ -19,15 +19,14 @@ class Representation(nn.Module):
     def __init__(self, encoder_width: int, types: int, settings: JointSettings) -> None:
         super().__init__()
         width, heads = settings.width, settings.attention_heads
-        narrow = settings.projection or encoder_width
-        self.project = nn.Linear(encoder_width, narrow) if settings.projection else nn.Identity()
-        self.hints = nn.Linear(HINTS_PER_TYPE * types, narrow, False) if settings.lexicon else None
+        hints = HINTS_PER_TYPE * types
+        self.hints = nn.Linear(hints, encoder_width, bias=False) if settings.lexicon else None
         if self.hints:
             nn.init.normal_(self.hints.weight, std=0.5)
         # On a CPU torch has a fused kernel for the LSTM, and none for the GRU.
         cell = nn.GRU if settings.recurrent_cell == "gru" else nn.LSTM
-        self.rightwards = cell(narrow, width // 2, batch_first=True)
-        self.leftwards = cell(narrow, width // 2, batch_first=True)
+        self.rightwards = cell(encoder_width, width // 2, batch_first=True)
+        self.leftwards = cell(encoder_width, width // 2, batch_first=True)
         self.attention = nn.MultiheadAttention(width, heads, batch_first=True) if heads else None
         self.from_token_start = nn.Embedding(NO_PLACE + 1, width)
         self.from_token_end = nn.Embedding(NO_PLACE + 1, width)
@@ -36,7 +35,7 @@ class Representation(nn.Module):
         self.dropout, self.token_dropout = settings.dropout, settings.token_dropout
 
     def forward(self, encoded: Tensor, inputs: Inputs) -> Tensor:
-        states = self.project(self._drop(encoded, self.dropout, self.token_dropout))
+        states = self._drop(encoded, self.dropout, self.token_dropout)
         if self.hints and inputs.hints is not None:
             states = states + self.hints(self._drop(inputs.hints, 0, self.token_dropout))
         states = self._recur(states, inputs.has_token)  # [batch, tokens, width]

@@ -26,18 +26,20 @@ class Phase:
     enough_steps: int | None = None  # a large data set gets fewer epochs
 
 
+_FROZEN = Phase(20, 2e-3, enough_steps=1700)
+
+
 @dataclass(frozen=True)
 class JointSettings:
     encoder: str = _CHINESE_ENCODER
     seed: int = 0
     window: int = 256  # characters read at once
 
-    encoder_size: EncoderSize = EncoderSize(layers=4, heads=5, neurons=512)
+    encoder_size: EncoderSize = EncoderSize(layers=8, heads=8, neurons=1536)
     embedding_width: int = 0  # above 0: untrained embeddings stand in for the encoder
     lexicon: bool = True
-    projection: int = 128  # the encoder's states are narrowed to this; 0: not at all
     recurrent_cell: Literal["gru", "lstm"] = "lstm"
-    width: int = 192  # of the states above the encoder
+    width: int = 256  # of the states above the encoder
     attention_heads: int = 0  # 0: no self-attention
     relation_width: int = 0  # 0: no potential relations
     relation_gate: bool = False  # relation attention and the gate
@@ -46,9 +48,9 @@ class JointSettings:
 
     dropout: float = 0.25
     token_dropout: float = 0.1  # the share of tokens hidden from the layers above the encoder
-    swap_share: float = 0.3  # of the mentions, replaced at each step by another of their type
+    swap_share: float = 0.15  # of the mentions, replaced at each step by another of their type
     averaging: bool = True  # of the weights over the steps; without it the rates fall to zero
-    phases: tuple[Phase, ...] = (Phase(30, 3e-3, enough_steps=3600),)
+    phases: tuple[Phase, ...] = (_FROZEN,)
     min_steps: int = 150  # a small data set gets more epochs
     batch_size: int = 8
 
@@ -59,19 +61,13 @@ class JointSettings:
 
 PRESETS = {
     "fast": JointSettings(),
-    "accurate": JointSettings(
-        encoder_size=EncoderSize(layers=8, heads=8, neurons=1536),
-        projection=192,
-        width=256,
-        phases=(Phase(30, 3e-3, enough_steps=1700), Phase(3, 1e-3, encoder_learning_rate=1e-4)),
-    ),
+    "accurate": JointSettings(phases=(_FROZEN, Phase(3, 1e-3, encoder_learning_rate=1e-4))),
     # Table 4 and section 4.1.2.
     "paper": JointSettings(
         encoder="microsoft/mdeberta-v3-base",
         window=128,
         encoder_size=EncoderSize(),
         lexicon=False,
-        projection=0,
         recurrent_cell="gru",
         width=600,
         attention_heads=8,

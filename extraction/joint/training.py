@@ -56,7 +56,7 @@ def train(
     model = JointModel(network, lexicon, schema, settings)
     texts = [example.text for example in validation]
     found = model.extract(texts, scoring.LOWEST_SCORE, lambda _, done: progress("scoring", done))
-    model.threshold = scoring.best_threshold(validation, found, DEFAULT_THRESHOLD)
+    model.threshold = scoring.steady_threshold(validation, found, DEFAULT_THRESHOLD)
     return model
 
 
@@ -122,7 +122,7 @@ def _fit(
     progress: Progress,
 ) -> None:
     shuffler = random.Random(settings.seed)
-    swapped = Swapper(lessons, network.encoder.capacity, shuffler)
+    swapped = Swapper(lessons, network.encoder.capacity, random.Random(settings.seed))
     examples = [lesson.example for lesson in lessons]
     plans = [(phase, schedule(examples, phase, settings, shuffler)) for phase in settings.phases]
     done, total = 0, sum(_cost(phase) * len(batches) for phase, batches in plans)

@@ -1,4 +1,4 @@
-from extraction.scoring import Counts, best_threshold, clearly_worse, count
+from extraction.scoring import Counts, best_threshold, clearly_worse, count, steady_threshold
 from extraction.types import Example, Labels, Mention, Prediction, Triple
 
 TRUE, FALSE, OTHER = (Triple(Mention(0, 1, "a"), "r", Mention(n, n + 1, "b")) for n in (1, 2, 3))
@@ -20,6 +20,18 @@ def test_a_threshold_is_tuned_only_on_enough_triples():
     example = Example("text", Labels.of([TRUE]), complete=True)
     assert best_threshold([example] * 99, [FOUND] * 99, 0.5) == 0.5
     assert best_threshold([example] * 100, [FOUND] * 100, 0.5) == 0.7
+
+
+def test_a_steady_threshold_follows_validation_only_beyond_the_noise():
+    example = Example("text", Labels.of([TRUE]), complete=True)
+
+    def thresholds(false_ones):
+        found = [[Prediction(TRUE, 0.9)]] * 60 + [[Prediction(FALSE, 0.4)]] * false_ones
+        found += [[Prediction(TRUE, 0.4)]] + [[]] * (39 - false_ones)
+        return [pick([example] * 100, found, 0.5) for pick in (best_threshold, steady_threshold)]
+
+    assert thresholds(3) == [0.9, 0.4]  # F1 0.750 against 0.744
+    assert thresholds(30) == [0.9, 0.9]  # against 0.639
 
 
 def test_only_a_loss_beyond_the_noise_is_clearly_worse():
