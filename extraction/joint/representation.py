@@ -1,5 +1,7 @@
 """Semantic representation (section 3.2): BiGRU and self-attention over the encoder's states."""
 
+from collections.abc import Iterable
+
 import torch
 from torch import Tensor, nn
 
@@ -49,6 +51,12 @@ class Representation(nn.Module):
         places = self.from_token_start(before) + self.from_token_end(after)
         characters: Tensor = pick(self._drop(states, self.dropout, 0), inputs.owners) + places
         return characters  # H: [batch, characters, width]
+
+    def ignore_unseen(self, hints: Iterable[Tensor]) -> None:
+        """A kind of hint that no lesson has would keep its random weights, and be noise."""
+        if self.hints:
+            seen = torch.stack([rows.any(0) for rows in hints]).any(0)
+            self.hints.weight.detach().mul_(seen.to(self.hints.weight.device))
 
     def _drop(self, states: Tensor, features: float, tokens: float) -> Tensor:
         """Drop whole features and whole tokens: a mask for every number is slow to draw."""

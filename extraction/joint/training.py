@@ -43,6 +43,7 @@ def train(
         network = Network(encoder, schema, settings).to(model_folder.best_device())
         lexicon, lessons = _lessons(examples, network, schema, settings)
         _check_enough([lesson.example for lesson in lessons])
+        network.representation.ignore_unseen(lesson.hints for lesson in lessons)
         rows = [lesson.tokens for lesson in lessons]
         encoder.prune(settings.encoder_size, rows, lambda done: progress("encoder", done / 2))
         fit_in_memory = sum(len(row.ids) for row in rows) <= _MOST_TOKENS_KEPT

@@ -115,7 +115,7 @@ def test_without_its_encoder_one_job_says_so_and_the_other_works(
         "train_joint": "failed",
     }
     assert "could not be downloaded or read" in manager.open("models").text
-    assert status(project).proposals_pending > 0
+    assert project.passages.filter(bag_read=1).count() == 20
 
 
 def test_the_sample_imports_whole_and_has_work_in_every_queue(db):

@@ -2,9 +2,11 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 
+from annotator.actions.distant import relabel
 from annotator.actions.jobs.queueing import enqueue
 from annotator.models import Job
 from annotator.queries.accounts import password_link
+from extraction.types import no_progress
 from tests.cast import load, version
 from tests.texts import BEARING, LEAK, PUMP, fault, record, spo
 
@@ -35,6 +37,7 @@ def test_no_page_has_a_serious_finding(project, manager, first, reviewer, visit,
         },
     )
     version(project, "joint")
+    relabel(project, no_progress)
     enqueue(project, None, Job.Kind.PREDICT)
     Job.objects.update(state="running", stage="training")
 
@@ -52,7 +55,7 @@ def test_no_page_has_a_serious_finding(project, manager, first, reviewer, visit,
         findings += serious_findings(page)
     addresses = [
         *map(manager.url, ("dashboard", "work", "flags", "review", "graph", "agreement")),
-        *map(manager.url, ("adjudicate", "documents", "models", "members", "settings")),
+        *map(manager.url, ("adjudicate", "documents", "models", "members", "settings", "distant")),
         manager.url("outcome", settled.annotations.get(annotator=manager.user).pk),
         manager.url("comparison", settled.pk),
         manager.url("document", settled.document_id),

@@ -2,6 +2,7 @@ import random
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -80,6 +81,14 @@ def test_the_threshold_is_the_best_on_validation_when_there_is_enough(wordpiece,
     )  # one standard error
 
 
+def test_hints_that_training_never_saw_change_no_score(wordpiece):
+    text = CASES["plain"].text
+    model = train([CASES["plain"]], [], SCHEMA, small("fast", wordpiece, min_steps=5))
+    assert model.lexicon.counts
+    unhinted = replace(model, lexicon=replace(model.lexicon, counts={}))
+    assert model.extract([text], 0) == unhinted.extract([text], 0) != [[]]
+
+
 def test_a_rejection_lowers_that_pair_and_no_other(wordpiece):
     text = "水泵漏水。滤网变形。"
     rejected = triple(text, "水泵", "has_fault", "漏水")
@@ -87,7 +96,7 @@ def test_a_rejection_lowers_that_pair_and_no_other(wordpiece):
 
     def extracted(*rejections):
         reviewed = Example(text, Labels.of([accepted]), frozenset(rejections))
-        model = train([*EXAMPLES, reviewed], [], SCHEMA, small("fast", wordpiece))
+        model = train([*EXAMPLES, reviewed], [], SCHEMA, small("fast", wordpiece, lexicon=False))
         return triples(model.extract([text])[0]) & {rejected, accepted}
 
     assert extracted() == {rejected, accepted}
