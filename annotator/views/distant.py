@@ -7,7 +7,7 @@ from annotator.actions import distant as actions
 from annotator.models import Job, Member, ModelKind, Project, Role
 from annotator.queries.distant import access_exclusion, is_outdated, latest_run
 from annotator.queries.training import has_something_to_learn
-from annotator.views.base import from_htmx, page_or_fragment, project_view
+from annotator.views.base import page_or_fragment, project_view
 from annotator.views.jobs import job_list
 from annotator.views.quotes import highlighted
 from extraction.distant.summary import Summary
@@ -18,13 +18,14 @@ from extraction.text.names import fold
 def distant(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         actions.request_labelling(member.project, member.user)
-    return _reply(request, member)
+        return redirect("distant", member.project.slug)
+    return _page(request, member)
 
 
 @project_view(Role.MANAGER, "POST")
 def exclude(request: HttpRequest, member: Member) -> HttpResponse:
     actions.exclude_name(member.project, member.user, request.POST.get("name", ""))
-    return _reply(request, member)
+    return redirect("distant", member.project.slug)
 
 
 @project_view(Role.MANAGER, "POST")
@@ -32,13 +33,11 @@ def include(request: HttpRequest, member: Member, exclusion_id: int) -> HttpResp
     actions.include_name(
         member.project, member.user, access_exclusion(member.project, exclusion_id)
     )
-    return _reply(request, member)
+    return redirect("distant", member.project.slug)
 
 
-def _reply(request: HttpRequest, member: Member) -> HttpResponse:
+def _page(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    if request.method == "POST" and not from_htmx(request):
-        return redirect("distant", project.slug)
     # Jobs first: once they are seen to have ended, their run is there to be read.
     context = job_list(project, [Job.Kind.DISTANT], 1)
     excluded = list(project.excluded_names.order_by("-id"))

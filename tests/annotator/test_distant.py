@@ -113,7 +113,8 @@ def test_the_page_shows_the_labels_and_a_name_is_excluded_and_let_in_again(
     assert "&lt;b&gt;<mark>水泵</mark>" in page.text
     first_memory = latest_run(project).memory.name
 
-    assert "Look for 水泵 again" in manager.send("exclude_name", name="水泵").text
+    assert manager.send("exclude_name", name="水泵").url == manager.url("distant")
+    assert "Look for 水泵 again" in manager.open("distant").text
     with django_capture_on_commit_callbacks(execute=True):
         work(project)
     page = manager.open("distant")
