@@ -74,7 +74,7 @@ class Candidates:
     def entities_of_bags(self) -> Ints:
         """[head or tail, bags]."""
         head, tail, _ = (column[self.bag_starts[:-1]] for column in self.instances)
-        return self.mentions.entity[np.stack([head, tail])].astype(np.int64)
+        return np.array([self.mentions.entity[head], self.mentions.entity[tail]], np.int64)
 
     def passages_of(self, instances: Ints) -> Ints:
         return self.sentences.passage[self.mentions.sentence[self.instances.head[instances]]]
