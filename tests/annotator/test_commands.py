@@ -10,7 +10,7 @@ from annotator.queries.queue import has_work
 from annotator.queries.status import status
 from annotator.tasks import training as tasks
 from tests.cast import load
-from tests.texts import FAULT, LEAK, PUMP, json_lines, record, reports
+from tests.texts import FAULT, LEAK, PARTS, PUMP, STATES, json_lines, record, reports
 from tests.tiny_encoder import build_tiny_encoder
 
 
@@ -106,7 +106,9 @@ def test_without_its_encoder_one_job_says_so_and_the_other_works(
     project, manager, settings, tmp_path
 ):
     settings.ENCODER = str(tmp_path / "missing")
-    load(project, *reports()[:40], *(line["text"] for line in reports()[40:60]))
+    # Complete passages that deny pairs, so that the new pairs are not all taught as NA.
+    denials = (record(f"第{n}次查{p}，没有{s}。") for n in range(7) for p in PARTS for s in STATES)
+    load(project, *reports()[:40], *denials, *(line["text"] for line in reports()[40:60]))
     manager.press("retrain")
     for job in project.jobs.all():
         getattr(tasks, job.kind)(job.pk)
@@ -115,7 +117,7 @@ def test_without_its_encoder_one_job_says_so_and_the_other_works(
         "train_joint": "failed",
     }
     assert "could not be downloaded or read" in manager.open("models").text
-    assert project.passages.filter(bag_read=1).count() == 20
+    assert status(project).proposals_pending > 0
 
 
 def test_the_sample_imports_whole_and_has_work_in_every_queue(db):
