@@ -1,5 +1,6 @@
 """Tables and constraints."""
 
+from annotator.models import tokens
 from annotator.models.changes import Change
 from annotator.models.corpus import Assignment, Document, Passage, Split
 from annotator.models.distant import DistantRun, ExcludedName
@@ -32,4 +33,5 @@ __all__ = [
     "Split",
     "Verdict",
     "Worker",
+    "tokens",
 ]

@@ -62,6 +62,7 @@ class Passage(models.Model):
         AGREEMENT = "agreement"
         ADJUDICATION = "adjudication"
         IMPORT = "import"
+        REVIEW = "review"  # its triples are its accepted verdicts, and the answer has only the rest
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="passages", db_index=False)
     document = models.ForeignKey(Document, models.CASCADE, related_name="passages")
@@ -71,6 +72,7 @@ class Passage(models.Model):
     offset = models.PositiveIntegerField()  # of this text in its source
     record_id = models.TextField(blank=True)
     line = models.PositiveIntegerField()
+    page = models.PositiveIntegerField(default=0)  # 0 where the file has no pages
     heading = models.TextField(blank=True)
     split = models.CharField(max_length=10, choices=Split, default=Split.TRAIN)
 
@@ -96,6 +98,8 @@ class Passage(models.Model):
     # The number of the last version of each model that read this passage.
     joint_read = models.PositiveIntegerField(default=0)
     bag_read = models.PositiveIntegerField(default=0)
+    doubt = models.FloatField(default=0)  # how many errors the joint extractor expects of itself
+    priority = models.SmallIntegerField(default=0)  # in labelling, lowest first; from the doubt
 
     class Meta:
         constraints = [
@@ -110,7 +114,15 @@ class Passage(models.Model):
             models.Index(fields=["project", "digest"], name="passage_by_text"),
             models.Index(fields=["project", "split", "state"], name="passage_by_split"),
             models.Index(
-                fields=["project", "state", "deferred", "free_seats", "rank", "last_seated"],
+                fields=[
+                    "project",
+                    "state",
+                    "deferred",
+                    "free_seats",
+                    "priority",
+                    "rank",
+                    "last_seated",
+                ],
                 name="passage_queue",
             ),
             models.Index(

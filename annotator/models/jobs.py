@@ -44,6 +44,8 @@ class Job(models.Model):
         TRAIN_BAG = "train_bag", _("Train the bag model")
         TRAIN_JOINT = "train_joint", _("Train the joint extractor")
         PREDICT = "predict", _("Find more proposals")
+        SECOND_LOOK = "second_look", _("Look for doubtful labels")
+        TRY = "try", _("Try a sentence")
 
     class State(models.TextChoices):
         QUEUED = "queued", _("Waiting")
@@ -52,7 +54,7 @@ class Job(models.Model):
         FAILED = "failed", _("Failed")
         CANCELLED = "cancelled", _("Cancelled")
 
-    MODEL_KINDS = (Kind.TRAIN_BAG, Kind.TRAIN_JOINT, Kind.PREDICT)
+    MODEL_KINDS = (Kind.TRAIN_BAG, Kind.TRAIN_JOINT, Kind.PREDICT, Kind.SECOND_LOOK)
     UNFINISHED = (State.QUEUED, State.RUNNING)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
@@ -69,6 +71,8 @@ class Job(models.Model):
     worker = models.CharField(max_length=300, blank=True)
     stage = models.CharField(max_length=20, choices=_STAGES, blank=True)
     progress = models.FloatField(default=0)
+    losses = models.JSONField(default=list)  # a training's curve so far
+    found = models.JSONField(default=list)  # a tried sentence's [packed triple, score]
     outcome = models.JSONField(default=dict)  # how it ended, in each language of the interface
     skipped = models.JSONField(default=list)  # an import's [line, reason]
 
@@ -81,14 +85,14 @@ class Job(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["project", "kind"],
-                condition=Q(state__in=["queued", "running"], queue="models"),
+                condition=Q(state__in=["queued", "running"], queue="models") & ~Q(kind="try"),
                 name="one_model_job_of_a_kind",
             )
         ]
 
     @classmethod
     def queue_for(cls, kind: str) -> Queue:
-        return Queue.MODELS if kind in cls.MODEL_KINDS else Queue.SHORT
+        return Queue.MODELS if kind in (*cls.MODEL_KINDS, cls.Kind.TRY) else Queue.SHORT
 
     @property
     def unfinished(self) -> bool:

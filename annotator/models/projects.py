@@ -24,6 +24,10 @@ class Project(models.Model):
         validators=[MinValueValidator(1), MaxValueValidator(9)],
     )
     suggestions = models.BooleanField(_("Suggest entities and triples to annotators"), default=True)
+    informative_labelling = models.BooleanField(
+        _("Label first what the model would learn most from"), default=False
+    )
+    retrain_after = models.PositiveIntegerField(null=True)  # verdicts; null is never by itself
     is_sample = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -25,7 +25,7 @@ _NEXT = """
       AND (passage.held_by_id IS NULL OR passage.held_by_id = %(user)s
            OR passage.held_until < %(now)s)
       AND passage.document_id {documents}
-    ORDER BY passage.deferred, passage.free_seats, passage.rank LIMIT 1
+    ORDER BY passage.deferred, passage.free_seats, passage.priority, passage.rank LIMIT 1
 """
 _CLAIMS = "SELECT * FROM annotator_annotation WHERE project_id = %s AND state = 'claimed'"
 

@@ -5,6 +5,7 @@ from typing import Any
 import dj_database_url
 from tzlocal import get_localzone_name
 
+from annotator.site import api_settings
 from annotator.site.home import home_folder, secret_key
 
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
@@ -23,6 +24,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django_htmx",
+    *api_settings.APPS,
     "ontology",
     "annotator",
     "annotator.site",
@@ -39,6 +41,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
+REST_FRAMEWORK = api_settings.REST_FRAMEWORK
+SPECTACULAR_SETTINGS = api_settings.SPECTACULAR_SETTINGS
 ROOT_URLCONF = "annotator.site.urls"
 TEMPLATES = [
     {

@@ -13,7 +13,6 @@ from django.utils.translation import get_language, override
 
 from annotator.actions.base import log, writing
 from annotator.models import Job, Project
-from annotator.models.jobs import Queue
 
 logger = logging.getLogger(__name__)
 
@@ -38,8 +37,8 @@ def enqueue(
     if upload is not None:
         job.upload.save(uuid.uuid4().hex, upload, save=False)
     with writing(project):
-        under_way = project.jobs.filter(kind=kind, queue=Queue.MODELS, state__in=Job.UNFINISHED)
-        if earlier := under_way.first():
+        under_way = project.jobs.filter(kind=kind, state__in=Job.UNFINISHED)
+        if kind in Job.MODEL_KINDS and (earlier := under_way.first()):
             return earlier
         job.save()
         log(project, user, "start_job", job=job.pk, kind=kind)
@@ -72,6 +71,7 @@ def finish(
         with override(language):
             outcome[language] = str(message)
     this_attempt = Job.objects.filter(pk=job.pk, state=only_from, attempts=job.attempts)
-    ending = {"outcome": outcome, "skipped": job.skipped, "finished_at": timezone.now()}
+    ending = {"outcome": outcome, "finished_at": timezone.now()}
+    ending |= {"skipped": job.skipped, "found": job.found}
     if this_attempt.update(state=state, upload="", **ending) and job.upload:
         transaction.on_commit(partial(job.upload.delete, save=False))

@@ -70,6 +70,7 @@ class _Pulse(threading.Thread):
         self._row = Job.objects.filter(
             pk=job.pk, state=Job.State.RUNNING, attempts=job.attempts, cancel_requested=False
         )
+        self._job = job
         self._reached = {"stage": "", "progress": 0.0}
         self._unwanted = job.cancel_requested
         self._over = threading.Event()
@@ -82,7 +83,8 @@ class _Pulse(threading.Thread):
     def run(self) -> None:
         while not self._over.wait(_REPORT_SECONDS):
             try:
-                self._unwanted = not self._row.update(touched_at=timezone.now(), **self._reached)
+                reached = {**self._reached, "losses": self._job.losses}
+                self._unwanted = not self._row.update(touched_at=timezone.now(), **reached)
             except DatabaseError:
                 logger.exception("A job's progress could not be stored.")
                 connection.close()

@@ -1,0 +1,3 @@
+from django.urls import URLPattern
+
+site_wide: list[URLPattern] = []
