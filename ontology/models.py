@@ -53,6 +53,7 @@ class EntityType(Term):
 class RelationType(Term):
     ontology = models.ForeignKey(Ontology, models.CASCADE, related_name="relation_types")
     symmetric = models.BooleanField(default=False)
+    same_as = models.BooleanField(default=False)  # its triples suggest that two entities are one
     negative = models.BooleanField(default=False)  # NA: a class for models, never an edge
 
 

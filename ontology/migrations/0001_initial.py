@@ -74,6 +74,7 @@ class Migration(migrations.Migration):
                 ("colour", models.CharField(max_length=7)),
                 ("key", models.CharField(blank=True, max_length=1)),
                 ("symmetric", models.BooleanField(default=False)),
+                ("same_as", models.BooleanField(default=False)),
                 ("negative", models.BooleanField(default=False)),
                 (
                     "ontology",

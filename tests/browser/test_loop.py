@@ -29,6 +29,7 @@ def upload(page, name, content):
 
 
 def invite(manager, new_page, address, name, role):
+    manager.get_by_role("link", name="Settings", exact=True).click()
     manager.get_by_role("link", name="Members", exact=True).click()
     manager.get_by_label("Username").fill(name)
     manager.locator("#id_role").select_option(label=role)
