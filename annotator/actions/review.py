@@ -5,11 +5,13 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from annotator.actions.base import ConflictError, log, writing
-from annotator.actions.graph import Support, add_evidence, remove_evidence
+from annotator.actions.graph.evidence import Support, add_evidence, remove_evidence
+from annotator.actions.graph.filing import update_standings
 from annotator.actions.seats import hold, live_claims, recount_seats
 from annotator.actions.settling import move
 from annotator.models import ModelVersion, Passage, Project, Proposal, Verdict
-from annotator.models.review import claim_of, span_columns
+from annotator.models.review import span_columns
+from annotator.queries.claims import claims_of, statement_of
 from annotator.queries.review import next_passage, waiting
 from extraction.types import Labels, Prediction, Supported, Triple
 from ontology.labels import checked, is_allowed
@@ -61,7 +63,7 @@ def withdraw(project: Project, user: User, verdict: Verdict) -> None:
     with writing(project):
         passage = Passage.objects.get(pk=verdict.passage_id)
         columns = Verdict.columns(verdict.triple(project.catalogue), project.catalogue)
-        remove_evidence([row.pk for row in passage.evidence.filter(verdict=verdict)])
+        remove_evidence(project, passage.evidence.filter(verdict=verdict))
         verdict.delete()
         if passage.state == Passage.State.IN_REVIEW and not passage.verdicts.exists():
             move(passage, Passage.State.OPEN)
@@ -81,21 +83,27 @@ def replace_proposals(
     Proposal.objects.filter(same_model, passage__in=found, verdict=None).delete()
     verdicts = Verdict.objects.filter(passage__in=found)
     seen = {(verdict.passage_id, verdict.triple(catalogue).place) for verdict in verdicts}
-    proposals = []
+    proposals, statements = [], []
     for pk, text in texts.items():
         for proposed in found[pk]:
             triple = proposed.triple
             if (pk, triple.place) not in seen and is_allowed(triple, text, catalogue):
                 seen.add((pk, triple.place))
+                statements.append(statement_of(triple.fact_in(text), catalogue))
                 columns = Proposal.columns(triple, catalogue) | {
-                    "claim": claim_of(triple.fact_in(text), catalogue.schema),
+                    "head_key": statements[-1][0][0],
+                    "tail_key": statements[-1][2][0],
                     "score": proposed.score,
                     "support": proposed.sentence if isinstance(proposed, Supported) else None,
                 }
                 proposals.append(
                     Proposal(project=project, passage_id=pk, version=version, **columns)
                 )
-    return len(Proposal.objects.bulk_create(proposals))
+    for proposal, claim in zip(proposals, claims_of(project, statements), strict=True):
+        proposal.claim = claim
+    Proposal.objects.bulk_create(proposals)
+    update_standings(project, [proposal.claim for proposal in proposals])
+    return len(proposals)
 
 
 def _at(project: Project, triple: Triple) -> Q:

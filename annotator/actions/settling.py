@@ -4,9 +4,10 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
-from annotator.actions.graph import Support, add_evidence, remove_evidence
+from annotator.actions.graph.evidence import Support, add_evidence, remove_evidence
 from annotator.models import Annotation, Passage, Project, Role
 from annotator.models.sql import execute, update
+from extraction.types import Mention, Triple
 from ontology.labels import Packed
 
 _OUTCOME = ("state", "revision", "answer", "complete", "answer_origin", "settled_by")
@@ -69,14 +70,27 @@ def settle(
     *,
     complete: bool,
 ) -> None:
-    outdated = []
-    if passage.answer is not None:
-        outdated = [row.pk for row in passage.evidence.all() if row.verdict_id is None]
+    # What stays keeps its row, and with it any link that someone has moved.
+    stored = _stored_triples(project, passage) if passage.answer is not None else {}
     passage.answer, passage.complete = answer, complete
     passage.answer_origin, passage.settled_by = origin, user
     move(passage, Passage.State.SETTLED)
     # New evidence first, so that a fact in both answers keeps its id.
-    triples = sorted(passage.answer_labels(project).triples)
-    add_evidence(project, [Support(passage, triple) for triple in triples])
-    remove_evidence(outdated)
+    triples = passage.answer_labels(project).triples
+    add_evidence(project, [Support(passage, triple) for triple in sorted(triples - set(stored))])
+    if outdated := [pk for triple, pk in stored.items() if triple not in triples]:
+        remove_evidence(project, passage.evidence.filter(pk__in=outdated))
     execute(_DROP_UNJUDGED, [passage.pk])
+
+
+def _stored_triples(project: Project, passage: Passage) -> dict[Triple, int]:
+    """The answer's, with the ids of their evidence."""
+    types, relations = project.catalogue.types.by_id, project.catalogue.relations.by_id
+    return {
+        Triple(
+            Mention(row.head_start, row.head_end, types[row.head.type_id].name),
+            relations[row.relation_id].name,
+            Mention(row.tail_start, row.tail_end, types[row.tail.type_id].name),
+        ): row.pk
+        for row in passage.evidence.filter(verdict=None).select_related("head", "tail")
+    }

@@ -59,8 +59,28 @@ class Migration(migrations.Migration):
                 ),
                 ("uid", models.CharField(max_length=32, unique=True)),
                 ("name", models.TextField()),
+                ("spelling", models.TextField()),
                 ("key", models.TextField()),
                 ("prefix", models.CharField(max_length=2)),
+                ("degree", models.PositiveIntegerField(default=0)),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="annotator.entity",
+                    ),
+                ),
+                (
+                    "root",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="aliases",
+                        to="annotator.entity",
+                    ),
+                ),
                 (
                     "type",
                     models.ForeignKey(
@@ -204,7 +224,7 @@ class Migration(migrations.Migration):
                         verbose_name="Label first what the model would learn most from",
                     ),
                 ),
-                ("retrain_after", models.PositiveIntegerField(null=True)),
+                ("retrain_after", models.PositiveIntegerField(blank=True, null=True)),
                 ("is_sample", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
@@ -465,10 +485,10 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("claim", models.BigIntegerField()),
                 (
                     "head",
                     models.ForeignKey(
-                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="outgoing",
                         to="annotator.entity",
@@ -494,6 +514,7 @@ class Migration(migrations.Migration):
                 (
                     "project",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="facts",
                         to="annotator.project",
@@ -664,6 +685,84 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Ruling",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("claim", models.BigIntegerField()),
+                ("holds", models.BooleanField()),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "head",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotator.entity",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rulings",
+                        to="annotator.project",
+                    ),
+                ),
+                (
+                    "relation",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="ontology.relationtype",
+                    ),
+                ),
+                (
+                    "reviewer",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "tail",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotator.entity",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tag",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                (
+                    "document",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tags",
+                        to="annotator.document",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Verdict",
             fields=[
                 (
@@ -749,9 +848,18 @@ class Migration(migrations.Migration):
                 ("head_end", models.PositiveIntegerField()),
                 ("tail_start", models.PositiveIntegerField()),
                 ("tail_end", models.PositiveIntegerField()),
+                ("head_key", models.TextField()),
+                ("tail_key", models.TextField()),
                 ("claim", models.BigIntegerField()),
+                (
+                    "standing",
+                    models.PositiveSmallIntegerField(
+                        choices=[(0, "New"), (1, "Known"), (2, "Denied")], default=0
+                    ),
+                ),
                 ("score", models.FloatField()),
                 ("support", models.FloatField(null=True)),
+                ("doubt", models.FloatField(default=0)),
                 (
                     "head_type",
                     models.ForeignKey(
@@ -828,25 +936,50 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("line", models.PositiveIntegerField(default=0)),
                 ("head_start", models.PositiveIntegerField(default=0)),
                 ("head_end", models.PositiveIntegerField(default=0)),
                 ("tail_start", models.PositiveIntegerField(default=0)),
                 ("tail_end", models.PositiveIntegerField(default=0)),
-                ("line", models.PositiveIntegerField(default=0)),
                 (
-                    "table",
+                    "document",
                     models.ForeignKey(
-                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="rows",
+                        related_name="evidence",
                         to="annotator.document",
+                    ),
+                ),
+                (
+                    "head",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotator.entity",
+                    ),
+                ),
+                (
+                    "relation",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="ontology.relationtype",
+                    ),
+                ),
+                (
+                    "tail",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotator.entity",
                     ),
                 ),
                 (
                     "fact",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
                         related_name="evidence",
                         to="annotator.fact",
                     ),
@@ -855,9 +988,18 @@ class Migration(migrations.Migration):
                     "passage",
                     models.ForeignKey(
                         null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
+                        on_delete=django.db.models.deletion.RESTRICT,
                         related_name="evidence",
                         to="annotator.passage",
+                    ),
+                ),
+                (
+                    "ruling",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="evidence",
+                        to="annotator.ruling",
                     ),
                 ),
                 (
@@ -983,9 +1125,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="fact",
-            constraint=models.UniqueConstraint(
-                fields=("head", "tail", "relation"), name="one_edge_a_fact"
-            ),
+            constraint=models.UniqueConstraint(fields=("project", "claim"), name="one_edge_a_fact"),
         ),
         migrations.AddConstraint(
             model_name="excludedname",
@@ -1030,6 +1170,14 @@ class Migration(migrations.Migration):
                 name="submitted_has_labels",
             ),
         ),
+        migrations.AddIndex(
+            model_name="ruling",
+            index=models.Index(fields=["project", "claim"], name="ruling_by_claim"),
+        ),
+        migrations.AddConstraint(
+            model_name="tag",
+            constraint=models.UniqueConstraint(fields=("document", "name"), name="one_tag_a_name"),
+        ),
         migrations.AddConstraint(
             model_name="verdict",
             constraint=models.CheckConstraint(
@@ -1049,11 +1197,17 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="proposal",
-            index=models.Index(fields=["project", "claim"], name="proposal_by_claim"),
+            index=models.Index(fields=["project", "claim", "verdict"], name="proposal_by_claim"),
         ),
         migrations.AddIndex(
             model_name="proposal",
-            index=models.Index(fields=["project", "verdict", "-score"], name="proposal_queue"),
+            index=models.Index(
+                fields=["project", "verdict", "standing", "-score"], name="proposal_queue"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="proposal",
+            index=models.Index(fields=["project", "verdict", "-doubt"], name="proposal_by_doubt"),
         ),
         migrations.AddIndex(
             model_name="proposal",
@@ -1080,21 +1234,14 @@ class Migration(migrations.Migration):
                             ("head_start__lt", models.F("head_end")),
                             ("tail_start__lt", models.F("tail_end")),
                         ),
-                        ("passage__isnull", False),
-                        ("table", None),
+                        ("document__isnull", False),
+                        ("ruling", None),
                     ),
-                    models.Q(("passage", None), ("table__isnull", False)),
+                    models.Q(("document__isnull", False), ("passage", None), ("ruling", None)),
+                    models.Q(("document", None), ("passage", None), ("ruling__isnull", False)),
                     _connector="OR",
                 ),
-                name="evidence_is_a_triple_or_a_row",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="evidence",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("table__isnull", False)),
-                fields=("table", "fact"),
-                name="one_row_a_fact",
+                name="evidence_is_a_triple_a_row_or_an_assertion",
             ),
         ),
     ]

@@ -4,7 +4,7 @@ from annotator.models import tokens
 from annotator.models.changes import Change
 from annotator.models.corpus import Assignment, Document, Passage, Split
 from annotator.models.distant import DistantRun, ExcludedName
-from annotator.models.graph import Entity, Evidence, Fact
+from annotator.models.graph import Entity, Evidence, Fact, Ruling, Tag
 from annotator.models.jobs import Job, Worker
 from annotator.models.labelling import Annotation, Flag
 from annotator.models.projects import Member, Project, Role
@@ -30,7 +30,9 @@ __all__ = [
     "Project",
     "Proposal",
     "Role",
+    "Ruling",
     "Split",
+    "Tag",
     "Verdict",
     "Worker",
     "tokens",

@@ -1,3 +1,4 @@
+from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import Q
 
@@ -10,14 +11,22 @@ PREFIX_LENGTH = 2
 
 
 class Entity(models.Model):
-    """A node. It stays when its facts leave, so that its id and name stay too."""
+    """One name of one type. A merged one is an alias, and stands for its root in the graph.
+
+    It stays when its facts leave, so that its id and name stay too.
+    """
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="entities", db_index=False)
     uid = models.CharField(max_length=32, unique=True)  # the id in exports
     type = models.ForeignKey(EntityType, models.PROTECT, related_name="+", db_index=False)
-    name = models.TextField()
-    key = models.TextField()  # the folded name
+    name = models.TextField()  # as it is shown, which people may change
+    spelling = models.TextField()  # as it was first seen
+    key = models.TextField()  # the folded spelling
     prefix = models.CharField(max_length=PREFIX_LENGTH)  # of the key: finds the names in a text
+    merged_into = models.ForeignKey("self", models.RESTRICT, null=True, related_name="+")
+    # Where `merged_into` leads in the end.
+    root = models.ForeignKey("self", models.RESTRICT, null=True, related_name="aliases")
+    degree = models.PositiveIntegerField(default=0)  # its facts
 
     class Meta:
         constraints = [
@@ -27,44 +36,76 @@ class Entity(models.Model):
 
 
 class Fact(models.Model):
-    """An edge. It exists exactly as long as it has evidence."""
+    """An edge between two roots. It exists exactly as long as evidence is filed under it."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="facts")
-    head = models.ForeignKey(Entity, models.CASCADE, related_name="outgoing", db_index=False)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="facts", db_index=False)
+    claim = models.BigIntegerField()
+    head = models.ForeignKey(Entity, models.CASCADE, related_name="outgoing")
     relation = models.ForeignKey(RelationType, models.PROTECT, related_name="+", db_index=False)
     tail = models.ForeignKey(Entity, models.CASCADE, related_name="incoming")
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["head", "tail", "relation"], name="one_edge_a_fact")
-        ]
+        constraints = [models.UniqueConstraint(fields=["project", "claim"], name="one_edge_a_fact")]
 
 
-class Evidence(models.Model):
-    """A settled triple; with a verdict, an accepted proposal; or a row of an imported table."""
+class Linked(models.Model):
+    """A statement whose ends link to entities as they were named, so that a merge can be undone."""
 
-    fact = models.ForeignKey(Fact, models.CASCADE, related_name="evidence")
+    head = models.ForeignKey(Entity, models.CASCADE, related_name="+")
+    relation = models.ForeignKey(RelationType, models.PROTECT, related_name="+", db_index=False)
+    tail = models.ForeignKey(Entity, models.CASCADE, related_name="+")
 
-    passage = models.ForeignKey(Passage, models.CASCADE, null=True, related_name="evidence")
+    class Meta:
+        abstract = True
+
+
+class Ruling(Linked):
+    """A verdict on a fact as a whole: an assertion, or a retraction. The latest counts."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="rulings", db_index=False)
+    claim = models.BigIntegerField()
+    holds = models.BooleanField()
+    reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "claim"], name="ruling_by_claim")]
+
+
+class Evidence(Linked):
+    """A settled triple; with a verdict, an accepted one; a table's row; or an assertion."""
+
+    # None while the fact is ruled false, or says only that an entity is the same as itself.
+    fact = models.ForeignKey(Fact, models.SET_NULL, null=True, related_name="evidence")
+
+    document = models.ForeignKey(Document, models.RESTRICT, null=True, related_name="evidence")
+    line = models.PositiveIntegerField(default=0)
+
+    passage = models.ForeignKey(Passage, models.RESTRICT, null=True, related_name="evidence")
     head_start = models.PositiveIntegerField(default=0)
     head_end = models.PositiveIntegerField(default=0)
     tail_start = models.PositiveIntegerField(default=0)
     tail_end = models.PositiveIntegerField(default=0)
     verdict = models.ForeignKey(Verdict, models.RESTRICT, null=True, related_name="+")
 
-    table = models.ForeignKey(
-        Document, models.RESTRICT, null=True, related_name="rows", db_index=False
-    )
-    line = models.PositiveIntegerField(default=0)
+    ruling = models.ForeignKey(Ruling, models.RESTRICT, null=True, related_name="evidence")
 
     class Meta:
         constraints = [
             models.CheckConstraint(
-                condition=Q(SPANS_HOLD_TEXT, passage__isnull=False, table=None)
-                | Q(passage=None, table__isnull=False),
-                name="evidence_is_a_triple_or_a_row",
-            ),
-            models.UniqueConstraint(
-                fields=["table", "fact"], condition=Q(table__isnull=False), name="one_row_a_fact"
-            ),
+                condition=Q(SPANS_HOLD_TEXT, document__isnull=False, ruling=None)
+                | Q(passage=None, document__isnull=False, ruling=None)
+                | Q(passage=None, document=None, ruling__isnull=False),
+                name="evidence_is_a_triple_a_row_or_an_assertion",
+            )
         ]
+
+
+class Tag(models.Model):
+    """On a document: the equipment, ship or supplier that it is about."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="tags", db_index=False)
+    name = models.CharField(max_length=100)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "name"], name="one_tag_a_name")]

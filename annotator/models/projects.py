@@ -27,7 +27,7 @@ class Project(models.Model):
     informative_labelling = models.BooleanField(
         _("Label first what the model would learn most from"), default=False
     )
-    retrain_after = models.PositiveIntegerField(null=True)  # verdicts; null is never by itself
+    retrain_after = models.PositiveIntegerField(null=True, blank=True)  # verdicts; null is never
     is_sample = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 

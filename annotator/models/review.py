@@ -4,11 +4,10 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import F, Q
 
-from annotator.models.corpus import Passage, digest_of
+from annotator.models.corpus import Passage
 from annotator.models.projects import Project
 from annotator.models.training import ModelVersion
-from extraction.distant.matching import folded_fact
-from extraction.types import Fact, Mention, Schema, Triple
+from extraction.types import Mention, Triple
 from ontology.catalogue import Catalogue
 from ontology.models import EntityType, RelationType
 
@@ -23,14 +22,6 @@ def span_columns(triple: Triple) -> dict[str, Any]:
         "tail_start": triple.tail.start,
         "tail_end": triple.tail.end,
     }
-
-
-def claim_of(fact: Fact, schema: Schema) -> int:
-    """The same number however the fact is spelled."""
-    head, relation, tail = folded_fact(fact)
-    if relation in schema.symmetric:
-        head, tail = sorted((head, tail))
-    return digest_of("\0".join((*head, relation, *tail)))
 
 
 class TripleRow(models.Model):
@@ -84,18 +75,32 @@ class Verdict(TripleRow):
 class Proposal(TripleRow):
     """One model's triple. A judged one stays, as the record of who proposed it."""
 
+    class Standing(models.IntegerChoices):
+        """What the graph says of its fact."""
+
+        NEW = 0
+        KNOWN = 1
+        DENIED = 2
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="proposals", db_index=False)
     passage = models.ForeignKey(Passage, models.CASCADE, related_name="proposals", db_index=False)
+    head_key = models.TextField()  # the folded name
+    tail_key = models.TextField()
     claim = models.BigIntegerField()
+    standing = models.PositiveSmallIntegerField(choices=Standing, default=Standing.NEW)
     score = models.FloatField()
     support = models.FloatField(null=True)  # where the score is a bag's: this sentence's own
+    doubt = models.FloatField(default=0)  # how much its verdict would teach
     version = models.ForeignKey(ModelVersion, models.RESTRICT, null=True)  # null if imported
     verdict = models.ForeignKey(Verdict, models.SET_NULL, null=True, related_name="proposals")
 
     class Meta(TripleRow.Meta):
         indexes = [
-            models.Index(fields=["project", "claim"], name="proposal_by_claim"),
-            models.Index(fields=["project", "verdict", "-score"], name="proposal_queue"),
+            models.Index(fields=["project", "claim", "verdict"], name="proposal_by_claim"),
+            models.Index(
+                fields=["project", "verdict", "standing", "-score"], name="proposal_queue"
+            ),
+            models.Index(fields=["project", "verdict", "-doubt"], name="proposal_by_doubt"),
             # All three, or SQLite would look for one passage's proposals by the queue's index.
             models.Index(fields=["passage", "verdict", "project"], name="proposal_by_passage"),
         ]

@@ -29,7 +29,7 @@ def progress_by_document(shown: list[Document]) -> dict[int, tuple[int, int]]:
     texts = {
         pk: (done, total) for pk, done, total in rows.annotate(done=settled, total=Count("id"))
     }
-    return texts | {table.pk: (0, table.rows.count()) for table in shown if table.is_table}
+    return texts | {table.pk: (0, table.evidence.count()) for table in shown if table.is_table}
 
 
 def trainable(project: Project) -> QuerySet[Passage]:

@@ -10,7 +10,7 @@ from extraction.formats.graph import Edge, Node
 from extraction.text.names import fold
 from extraction.text.sentences import quote
 
-_TEXT_FIRST = F("table").asc(nulls_first=True)
+_TEXT_FIRST = F("passage").asc(nulls_last=True)
 
 
 def _in_graph(project: Project) -> QuerySet[Entity]:
@@ -25,7 +25,7 @@ def facts(project: Project, search: str) -> QuerySet[Fact]:
     found = project.facts.select_related("head", "tail").order_by("-id")
     if key := fold(search):
         found = found.filter(Q(head__key__contains=key) | Q(tail__key__contains=key))
-    first = Evidence.objects.select_related("passage__document", "table").order_by(
+    first = Evidence.objects.select_related("passage__document", "document").order_by(
         _TEXT_FIRST, "id"
     )[:1]
     return found.prefetch_related(Prefetch("evidence", first, to_attr="first_evidence"))
@@ -56,7 +56,7 @@ def edges(project: Project) -> Iterator[Edge]:
             *("fact__tail__uid", "fact__tail__name", "fact__tail__type"),
             *("passage__document__name", "passage__line", "passage__text"),
             *("head_start", "head_end", "tail_start", "tail_end"),
-            *("table__name", "line"),
+            *("document__name", "line"),
         )
     )
     for _, evidence in groupby(rows.iterator(), key=itemgetter(0)):
@@ -65,7 +65,7 @@ def edges(project: Project) -> Iterator[Edge]:
         head, tail = (Node(uid, name, types[t].name) for uid, name, t in (first[3:6], first[6:9]))
         file, line, text, *offsets, table, table_line = first[9:]
         if text is None:
-            file, line, quoted = table, table_line, ""
+            file, line, quoted = table or "", table_line, ""
         else:
             quoted = text[slice(*quote(text, min(offsets), max(offsets)))]
         yield Edge(head, relations[first[2]].name, tail, len(sources), file, line, quoted)

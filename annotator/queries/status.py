@@ -24,14 +24,14 @@ class Status:
 def status(project: Project) -> Status:
     states = dict(project.passages.values_list("state").annotate(Count("id")))
     verdicts = dict(project.verdicts.values_list("accepted").annotate(Count("id")))
-    evidence = Evidence.objects.filter(fact__project=project, table=None).count()
+    evidence = Evidence.objects.filter(passage__project=project, verdict=None).count()
     return Status(
         passages=sum(states.values()),
         reserved=project.passages.filter(split__in=EVALUATION).count(),
         unlabelled=states.get(Passage.State.OPEN, 0),
         disputed=states.get(Passage.State.DISPUTED, 0),
         settled=states.get(Passage.State.SETTLED, 0),
-        settled_triples=evidence - verdicts.get(True, 0),
+        settled_triples=evidence,
         proposals_pending=count_waiting(project),
         accepted=verdicts.get(True, 0),
         rejected=verdicts.get(False, 0),

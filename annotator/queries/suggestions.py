@@ -18,8 +18,8 @@ _KNOWN = """
     SELECT entity.key, entity.type_id FROM annotator_entity entity
     WHERE entity.project_id = %s AND entity.prefix IN ({prefixes})
       AND {contains}(%s, entity.key) > 0
-      AND (EXISTS (SELECT 1 FROM annotator_fact WHERE head_id = entity.id)
-           OR EXISTS (SELECT 1 FROM annotator_fact WHERE tail_id = entity.id))
+      AND (entity.degree > 0 OR entity.root_id IS NOT NULL
+           OR EXISTS (SELECT 1 FROM annotator_entity WHERE root_id = entity.id))
     ORDER BY length(entity.key) DESC, entity.id
 """
 

@@ -106,7 +106,7 @@ def _imported_facts(project: Project) -> list[Fact]:
     """Not one that a reserved passage had stated before: the table may be this graph's export."""
     earlier = Evidence.objects.filter(fact=OuterRef("fact"), pk__lt=OuterRef("pk"))
     independent = Evidence.objects.filter(
-        ~Exists(earlier.filter(passage__split__in=EVALUATION)), table__project=project
+        ~Exists(earlier.filter(passage__split__in=EVALUATION)), fact__project=project, passage=None
     )
     return list(spelled(project, project.facts.filter(pk__in=independent.values("fact"))))
 

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from django.contrib.auth.models import User
 
-from annotator.actions.graph import Support, add_evidence
+from annotator.actions.graph.evidence import Support, add_evidence
 from annotator.actions.imports.attaching import attach
 from annotator.actions.imports.cutting import Source
 from annotator.actions.imports.report import ImportReport

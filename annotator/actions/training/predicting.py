@@ -10,9 +10,8 @@ from annotator.actions.base import log, with_pauses, writing
 from annotator.actions.review import Proposed, replace_proposals
 from annotator.actions.training import archives
 from annotator.models import ModelKind, ModelVersion, Passage, Project
-from annotator.models.review import claim_of
+from annotator.queries.claims import claims_of, statement_of
 from annotator.queries.corpus import trainable
-from annotator.queries.graph import spelled
 from extraction.bag.model import BagModel
 from extraction.types import Progress, Supported
 
@@ -66,13 +65,15 @@ def _proposals(
     """Of a bag whose fact is new, the best sentence in each of its best few passages."""
     if not isinstance(model, BagModel):
         return model.extract(texts, progress=progress)
-    schema = project.catalogue.schema
-    known = {claim_of(fact, schema) for fact in spelled(project, project.facts.all())}
+    explained = model.explain(texts, progress=progress)
+    found = [(number, supported) for number, row in enumerate(explained) for supported in row]
+    facts = (supported.triple.fact_in(texts[number]) for number, supported in found)
+    claims = claims_of(project, [statement_of(fact, project.catalogue) for fact in facts])
+    known = set(project.facts.values_list("claim", flat=True))
     bags = defaultdict(list)
-    for number, found in enumerate(model.explain(texts, progress=progress)):
-        for supported in found:
-            if (claim := claim_of(supported.triple.fact_in(texts[number]), schema)) not in known:
-                bags[claim].append((number, supported))
+    for claim, item in zip(claims, found, strict=True):
+        if claim not in known:
+            bags[claim].append(item)
     chosen: list[list[Supported]] = [[] for _ in texts]
     for bag in bags.values():
         by_passage: dict[int, Supported] = {}
