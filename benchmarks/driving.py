@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,9 +16,12 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from benchmarks.services import Redis, database_named
+
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 WINDOW = (1366, 768)
+_OF_ANOTHER_SITE = ("DATABASE_URL", "CELERY_BROKER_URL", "TRIPLELOOM_S3_BUCKET", "TRIPLELOOM_URL")
 
 
 @dataclass(frozen=True)
@@ -28,10 +32,15 @@ class Server:
 
 
 class Site:
-    """A site of its own, on SQLite and the embedded broker."""
+    """A site of its own: on SQLite and the embedded broker, or on the tests' servers."""
 
     def __init__(self, home: Path, **settings: str) -> None:
-        own = {"TRIPLELOOM_HOME": str(home), "DATABASE_URL": "", "CELERY_BROKER_URL": ""}
+        own = dict.fromkeys(_OF_ANOTHER_SITE, "") | {"TRIPLELOOM_HOME": str(home)}
+        number = zlib.crc32(bytes(home))
+        if server := os.environ.get("TEST_DATABASE_URL"):
+            own["DATABASE_URL"] = database_named(server, f"site_{number}")
+        if broker := os.environ.get("TEST_BROKER_URL"):
+            own["CELERY_BROKER_URL"] = f"{broker}/{1 + number % (Redis.DATABASES - 1)}"
         self.environment = {**os.environ, **own, **settings}
 
     def run(self, *arguments: object) -> str:

@@ -1,5 +1,6 @@
 """Links that open an account. Each stops working once it has been used."""
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
 from django.urls import reverse
@@ -17,3 +18,9 @@ def first_account_link() -> str | None:
 def password_link(user: User) -> str:
     user_code = urlsafe_base64_encode(str(user.pk).encode())
     return reverse("set_password", args=[user_code, default_token_generator.make_token(user)])
+
+
+def site_address() -> str:
+    """For links to pass on: the configured address, or else the one that `serve` last had."""
+    served = settings.HOME / "address"
+    return settings.URL or (served.read_text() if served.exists() else "http://127.0.0.1:8000")

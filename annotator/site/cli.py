@@ -13,5 +13,5 @@ def main() -> None:
     try:
         import_module(os.environ["DJANGO_SETTINGS_MODULE"])
     except (OSError, ValueError) as error:
-        sys.exit(f"TRIPLELOOM_HOME or DATABASE_URL cannot be used: {error}")
+        sys.exit(f"TRIPLELOOM_HOME, TRIPLELOOM_URL or DATABASE_URL cannot be used: {error}")
     execute_from_command_line()

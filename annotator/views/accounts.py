@@ -12,6 +12,8 @@ from annotator.actions.accounts import create_first_account
 from annotator.actions.base import RefusedError
 from annotator.queries.accounts import first_account_link
 
+_BY_PASSWORD = "django.contrib.auth.backends.ModelBackend"
+
 
 class SignIn(auth.LoginView):
     template_name = "accounts/sign_in.html"
@@ -21,6 +23,7 @@ class SignIn(auth.LoginView):
 class SetPassword(auth.PasswordResetConfirmView):
     template_name = "accounts/set_password.html"
     post_reset_login = True
+    post_reset_login_backend = _BY_PASSWORD
     success_url = reverse_lazy("projects")
 
 
@@ -38,6 +41,6 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
         except RefusedError as error:
             form.add_error(None, str(error))
         else:
-            login(request, user)
+            login(request, user, _BY_PASSWORD)
             return redirect("new_project")
     return render(request, "accounts/welcome.html", {"form": form})

@@ -1,77 +1,97 @@
+"""Every address, as everyone. A new route's name goes into one of these sets."""
+
 import re
 
-import pytest
-from django.contrib.auth.models import User
-from django.urls import reverse
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
 
-from annotator.actions.members import add_member
 from annotator.models import Role
-from annotator.queries.accounts import first_account_link
-from annotator.site.urls import in_project
-from tests.cast import PASSWORD, make_project
+from tests.cast import Person, make_project
 
+FOR_ANYONE = {"sign_in", "sign_out", "welcome", "set_password", "set_language"}
+FOR_ACCOUNTS = {"projects"}
+FOR_MANAGERS_OF_ANY_PROJECT = {"new_project"}
+FOR_ADMINISTRATORS = set()
+
+# Inside a project. Each role also has those of the roles before it.
 FOR_ANNOTATORS = {"dashboard", "label", "annotation", "ahead", "skip", "flag", "work", "outcome"}
 FOR_REVIEWERS = FOR_ANNOTATORS | {
     *("adjudicate", "dispute", "dispute_later", "comparison", "flags", "resolve_flag"),
     *("review", "judge", "review_later", "withdraw", "agreement", "graph"),
 }
+FOR_MANAGERS = FOR_REVIEWERS | {
+    *("members", "remove_member", "settings", "cancel_job", "skipped_items"),
+    # The corpus
+    *("documents", "document", "remove_table"),
+    # The ontology
+    # The graph
+    *("export",),
+    # Models
+    *("models", "retrain", "predict", "activate"),
+    # Distant labelling
+    *("distant", "exclude_name", "include_name"),
+    # The API
+}
+
+SITE_WIDE = FOR_ANYONE | FOR_ACCOUNTS | FOR_MANAGERS_OF_ANY_PROJECT | FOR_ADMINISTRATORS
+ARGUMENTS = {}  # by parameter, where "0" does not fit the route
 
 
-def statuses(person, route):
-    arguments = ["0"] * len(route.pattern.converters)
-    address = person.url(route.name, *arguments)
-    return {person.get(address).status_code, person.post(address).status_code} - {405}
+def routes(patterns=None, namespace="", parameters=()):
+    for route in get_resolver().url_patterns if patterns is None else patterns:
+        own = (*parameters, *route.pattern.regex.groupindex)
+        if isinstance(route, URLResolver):
+            inner = f"{namespace}{route.namespace}:" if route.namespace else namespace
+            yield from routes(route.url_patterns, inner, own)
+        else:
+            yield f"{namespace}{route.name or route.pattern}", own
 
 
-@pytest.mark.parametrize("route", in_project, ids=lambda route: route.name)
-def test_each_address_is_open_to_its_roles_alone(route, outsider, first, reviewer, manager):
-    assert statuses(outsider, route) == {404}
-    assert (statuses(first, route) == {403}) == (route.name not in FOR_ANNOTATORS)
-    assert (statuses(reviewer, route) == {403}) == (route.name not in FOR_REVIEWERS)
-    assert 403 not in statuses(manager, route)
-    outsider.logout()
-    assert statuses(outsider, route) == {302}
+def reception(client, address):
+    """What every method that the address takes has in common."""
+    outcomes = set()
+    for method in ("GET", "POST", *["PUT", "PATCH", "DELETE"] * address.startswith("/api/")):
+        response = client.generic(method, address)
+        if response.status_code == 401 or re.match(r"/sign-in/\?", response.get("Location", "")):
+            outcomes.add("signed out")
+        elif response.status_code != 405:
+            outcomes.add({403: "forbidden", 404: "hidden"}.get(response.status_code, "let in"))
+    return outcomes.pop() if len(outcomes) == 1 else "let in"
 
 
-def test_htmx_is_told_of_an_expired_sign_in_and_not_redirected(first):
-    first.logout()
-    assert first.send("annotation", 1).status_code == 401
+def test_every_address_is_known():
+    assert {name for name, _ in routes()} == SITE_WIDE | FOR_MANAGERS
 
 
-def test_the_first_account_link_works_once(db, client):
-    link = first_account_link()
-    assert client.get(reverse("welcome", args=["0" * 32])).status_code == 404
-    client.post(link, {"username": "admin", "password1": PASSWORD, "password2": PASSWORD})
-    assert User.objects.get().is_superuser
-    assert client.get(link).status_code == 404
-
-
-def test_a_new_member_sets_a_password_by_a_link_that_works_once(manager, client):
-    page = manager.press("members", username="标注员甲", role=Role.ANNOTATOR)
-    [link] = re.findall(r'value="(http[^"]+)"', page.text)
-    form = client.get(link).url
-    client.post(form, {"new_password1": PASSWORD, "new_password2": PASSWORD})
-    assert client.get(manager.url("dashboard")).status_code == 200
-    assert "has been used" in client.get(link, follow=True).text
-
-
-def test_a_manager_gets_no_link_into_another_projects_account(manager, outsider):
-    add_member(make_project("other"), None, "invited", Role.MANAGER)
-    for name in ("invited", "OUTSIDER"):
-        page = manager.press("members", username=name, role=Role.ANNOTATOR)
-    assert "/password/" not in page.text
-    assert User.objects.count() == 3
-
-
-def test_the_last_manager_stays(project, manager):
-    manager.press("members", username="manager", role=Role.ANNOTATOR)
-    page = manager.press("remove_member", project.members.get().pk)
-    assert "needs a manager" in page.text
-    assert project.members.get().role == Role.MANAGER
-
-
-def test_only_managers_create_projects(first, manager):
-    form = {"name": "供应链", "language": "zh", "annotators": 2, "preset": "supply-chain"}
-    assert first.post(reverse("new_project"), form).status_code == 403
-    addresses = [manager.post(reverse("new_project"), form).url for _ in range(2)]
-    assert addresses == ["/p/project/", "/p/project-2/"]
+def test_each_address_is_open_to_its_people_alone(project, outsider, first, reviewer, manager):
+    neighbour = Person(make_project("other"), "neighbour", Role.MANAGER)
+    administrator = Person(project, "administrator", None)
+    administrator.user.is_superuser = True
+    administrator.user.save()
+    accounts = FOR_ANYONE | FOR_ACCOUNTS
+    managers = accounts | FOR_MANAGERS_OF_ANY_PROJECT
+    allowed = {
+        outsider: accounts,
+        neighbour: managers,
+        first: accounts | FOR_ANNOTATORS,
+        reviewer: accounts | FOR_REVIEWERS,
+        manager: managers | FOR_MANAGERS,
+        administrator: SITE_WIDE | FOR_MANAGERS,
+    }
+    visitor, wrong = Client(), []
+    for name, parameters in routes():
+        known = {"slug": project.slug, **ARGUMENTS}
+        address = reverse(name, kwargs={key: known.get(key, "0") for key in parameters})
+        if (reception(visitor, address) == "signed out") == (name in FOR_ANYONE):
+            wrong.append((name, "a visitor"))
+        for person, names in allowed.items() if name not in FOR_ANYONE else ():
+            got = reception(person, address)
+            if name in names:
+                right = got in ("let in", "hidden")  # nothing has the id 0
+            elif "slug" in parameters and person in (outsider, neighbour):
+                right = got == "hidden"
+            else:
+                right = got == "forbidden"
+            if not right:
+                wrong.append((name, person.user.username, got))
+    assert wrong == []

@@ -21,15 +21,21 @@ def browser():
 
 @pytest.fixture
 def new_page(browser):
-    """Any error in a page's scripts fails the test."""
+    """An error in a page's scripts, or a breach of the security policy, fails the test."""
     errors = []
+
+    def note_breach(message):
+        if "Content Security Policy" in message.text:
+            errors.append(f"{message.page.url}: {message.text}")
 
     def new_page(address, locale="en-US"):
         page = driving.new_page(browser, address, locale)
         page.set_default_timeout(20_000)
         page.context.on("weberror", lambda error: errors.append(error.error.stack))
+        page.context.on("console", note_breach)
         return page
 
+    new_page.errors = errors
     yield new_page
     for context in browser.contexts:
         context.close()

@@ -1,12 +1,11 @@
 from typing import Any
 
-from django.conf import settings
 from django.core.management import CommandParser
 
 from annotator.actions.members import add_member
 from annotator.management.base import ProjectCommand
 from annotator.models import Project, Role
-from annotator.queries.accounts import password_link
+from annotator.queries.accounts import password_link, site_address
 
 
 class Command(ProjectCommand):
@@ -20,4 +19,4 @@ class Command(ProjectCommand):
         user = add_member(project, None, options["user"], Role[options["role"].upper()]).user
         self.stdout.write(f"{user.username} is now {options['role']} in {project.slug}.")
         if not user.has_usable_password():
-            self.stdout.write(f"They set their password at {settings.URL}{password_link(user)}")
+            self.stdout.write(f"They set their password at {site_address()}{password_link(user)}")

@@ -1,9 +1,7 @@
 from typing import Any
 
-from django.conf import settings
-
 from annotator.management.base import SiteCommand
-from annotator.queries.accounts import first_account_link
+from annotator.queries.accounts import first_account_link, site_address
 
 
 class Command(SiteCommand):
@@ -12,4 +10,4 @@ class Command(SiteCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         self.stdout.write("The database is ready.")
         if link := first_account_link():
-            self.stdout.write(f"Create the first account at {settings.URL}{link}")
+            self.stdout.write(f"Create the first account at {site_address()}{link}")

@@ -1,7 +1,7 @@
 import json
 
 from django.conf import settings
-from django.contrib.auth import authenticate
+from django.contrib.auth.models import User
 from django.core.management import CommandError
 
 from annotator.actions import sample
@@ -25,9 +25,9 @@ class Command(serve.Command):
         else:
             earlier = json.loads(remembered.read_text()) if remembered.exists() else {}
             passwords = {
-                name: password
-                for name, password in earlier.items()
-                if authenticate(username=name, password=password)
+                user.username: earlier[user.username]
+                for user in User.objects.filter(username__in=earlier)
+                if user.check_password(earlier[user.username])
             }
 
         trained = project.versions.filter(kind=ModelKind.JOINT).exists()
