@@ -1,79 +1,104 @@
-"""Creating an ontology, and adding to one."""
+"""Storing an ontology. The caller sees to any work that a plan affects."""
 
-import string
 import uuid
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from ontology import editing
+from ontology.catalogue import Catalogue
 from ontology.models import AllowedPair, EntityType, Ontology, RelationType, Term
-from ontology.spec import OntologyError, OntologySpec, TermSpec
+from ontology.plan import Plan, Step
+from ontology.spec import MAX_TYPES, OntologyError, OntologySpec, RelationSpec, TermSpec
 
-MAX_TYPES = 200
-ENTITY_KEYS = string.ascii_lowercase
-RELATION_KEYS = "123456789"
-
-_COLOURS = (
-    *("#2563eb", "#dc2626", "#16a34a", "#d97706", "#9333ea", "#0891b2"),
-    *("#db2777", "#65a30d", "#78716c", "#6366f1", "#ea580c", "#0d9488"),
-)
+_AT_ONCE = 500
 
 
 @transaction.atomic
 def create(spec: OntologySpec, language: str) -> Ontology:
-    own, other = (spec.zh, spec.en) if language == "zh" else (spec.en, spec.zh)
-    ontology = Ontology.objects.create(guidelines=(own.guidelines or other.guidelines).strip())
-    extend(ontology, spec)
+    ontology = Ontology.objects.create(guidelines=spec.guidelines_in(language))
+    apply(ontology, Plan(Catalogue(ontology.pk), spec))
     return ontology
 
 
 @transaction.atomic
-def extend(ontology: Ontology, spec: OntologySpec) -> None:
+def extend(ontology: Ontology, additions: OntologySpec) -> None:
     """Add the types and pairs that are not there yet. What is there stays as it is."""
-    types = {term.name: term for term in ontology.entity_types.all()}
-    for wanted in spec.entity_types:
-        if wanted.name not in types:
-            fields = _fields(wanted, list(types.values()), ENTITY_KEYS, spec.entity_types)
-            types[wanted.name] = EntityType.objects.create(ontology=ontology, **fields)
+    catalogue = Catalogue(ontology.pk)
+    apply(ontology, Plan(catalogue, editing.extending(editing.spec_of(catalogue), additions)))
 
-    relations = {term.name: term for term in ontology.relation_types.all()}
-    pairs = []
-    for wanted in spec.relations:
-        if wanted.name not in relations:
-            keys = "" if wanted.negative else RELATION_KEYS
-            relations[wanted.name] = RelationType.objects.create(
-                ontology=ontology,
-                symmetric=wanted.symmetric,
-                negative=wanted.negative,
-                **_fields(wanted, list(relations.values()), keys, spec.relations),
-            )
-        relation = relations[wanted.name]
-        names = [pair for group in wanted.pairs for pair in product(group.heads, group.tails)]
-        if relation.symmetric:
-            names += [(tail, head) for head, tail in names]
-        pairs += [AllowedPair(relation=relation, head=types[h], tail=types[t]) for h, t in names]
-    AllowedPair.objects.bulk_create(pairs, ignore_conflicts=True)
+
+@transaction.atomic
+def apply(ontology: Ontology, plan: Plan, deleted: Collection[Step] = ()) -> None:
+    types = _store(ontology, EntityType, plan.types, deleted)
+    relations = _store(ontology, RelationType, plan.relations, deleted)
+    wanted = {
+        (types[head], relations[relation], types[tail]): None
+        for head, relation, tail in plan.pairs
+        if head in types and relation in relations and tail in types
+    }
+    rows = AllowedPair.objects.filter(relation__ontology=ontology)
+    stored = {row[1:]: row[0] for row in rows.values_list("id", "head", "relation", "tail")}
+    gone = [pk for pair, pk in stored.items() if pair not in wanted]
+    for start in range(0, len(gone), _AT_ONCE):
+        AllowedPair.objects.filter(pk__in=gone[start : start + _AT_ONCE]).delete()
+    AllowedPair.objects.bulk_create(
+        AllowedPair(head_id=head, relation_id=relation, tail_id=tail)
+        for head, relation, tail in wanted
+        if (head, relation, tail) not in stored
+    )
     ontology.revision = uuid.uuid4()
     ontology.save(update_fields=["revision"])
 
 
-def _fields(
-    spec: TermSpec, existing: Sequence[Term], keys: str, siblings: Sequence[TermSpec]
-) -> dict[str, Any]:
-    if len(existing) >= MAX_TYPES:
+def _store(
+    ontology: Ontology,
+    model: type[EntityType] | type[RelationType],
+    steps: Sequence[Step],
+    deleted: Collection[Step],
+) -> dict[str, int]:
+    """Returns the ids by name. Rows are updated, since other threads share the plan's objects."""
+    kept = [step for step in steps if step not in deleted]
+    if len(kept) > MAX_TYPES:
         raise OntologyError(_("An ontology holds at most %s types of each kind.") % MAX_TYPES)
-    free = [key for key in keys if all(key != term.key for term in existing)]
-    unasked = (key for key in free if all(key != term.key.lower() for term in siblings))
-    return {
+    rows = model.objects.filter(ontology=ontology)
+    changed = {
+        step: step.stored.pk
+        for step in steps
+        if step.stored and (step in deleted or step.wanted != editing.described(step.stored))
+    }
+    # First they all give up their names and keys, which others may be about to take.
+    leaving = [*changed.values(), *(term.pk for step in steps for term in step.absorbed)]
+    rows.filter(pk__in=leaving).update(status=Term.Status.REMOVED, key="")
+    ids, stems = {}, set(rows.values_list("stem", flat=True))
+    for step in kept:
+        stem = step.wanted.name
+        while not step.stored and stem in stems:
+            stem += "\n"  # no name has one
+        row = step.stored or rows.create(ontology=ontology, stem=stem, **_columns(step.wanted))
+        if step in changed:
+            rows.filter(pk=row.pk).update(**_columns(step.wanted))
+        for term in step.absorbed:
+            (rows.filter(pk=term.pk) | rows.filter(merged_into=term.pk)).update(merged_into=row.pk)
+        ids[step.wanted.name] = row.pk
+    return ids
+
+
+def _columns(spec: TermSpec) -> dict[str, Any]:
+    columns: dict[str, Any] = {
         "name": spec.name,
-        "colour": spec.colour or _COLOURS[len(existing) % len(_COLOURS)],
-        "key": spec.key.lower() if spec.key.lower() in free else next(unasked, ""),
+        "former_names": list(spec.formerly),
+        "status": Term.Status.RETIRED if spec.retired else Term.Status.ACTIVE,
+        "colour": spec.colour,
+        "key": spec.key,
         **{
             f"{part}_{language}": getattr(wording, part)
             for language, wording in (("zh", spec.zh), ("en", spec.en))
             for part in ("label", "definition", "example")
         },
     }
+    if isinstance(spec, RelationSpec):
+        columns |= {"symmetric": spec.symmetric, "same_as": spec.same_as, "negative": spec.negative}
+    return columns

@@ -1,12 +1,14 @@
 """Labels as they are stored and sent to the editor, and the rules that they must obey."""
 
+from collections.abc import Iterable
 from typing import TypedDict
 
 import msgspec
 from django.utils.translation import gettext as _
 
-from extraction.types import Labels, Mention, Triple
+from extraction.types import Example, Labels, Mention, Triple
 from ontology.catalogue import Catalogue
+from ontology.models import Term
 from ontology.spec import OntologyError
 
 MAX_ITEMS = 500  # mentions, or triples, in one passage
@@ -54,17 +56,40 @@ def parse(raw: str, catalogue: Catalogue) -> Labels:
         raise OntologyError(_("These labels cannot be read. Reload the page.")) from error
 
 
-def checked(labels: Labels, text: str, catalogue: Catalogue) -> Labels:
-    """The labels in canonical form, if the text and the ontology allow all of them."""
+def checked(
+    labels: Labels, text: str, catalogue: Catalogue, stored: Iterable[Labels] = ()
+) -> Labels:
+    """The labels in canonical form, if the text and the ontology allow all of them.
+
+    What the passage has `stored` already may stay, even if its type has been retired.
+    """
     if max(len(labels.mentions), len(labels.triples)) > MAX_ITEMS:
         raise OntologyError(
             _("A passage holds at most %(most)s mentions and triples.") % {"most": MAX_ITEMS}
         )
-    for mention in labels.mentions:
+    triples = frozenset(map(catalogue.schema.canonical, labels.triples))
+    new = Labels(labels.mentions, triples)
+    for earlier in stored:
+        new = Labels(new.mentions - earlier.mentions, new.triples - earlier.triples)
+    for mention in new.mentions:
         check_mention(mention, text, catalogue)
-    for triple in labels.triples:
+    for triple in new.triples:
         check_triple(triple, catalogue)
-    return Labels(labels.mentions, frozenset(map(catalogue.schema.canonical, labels.triples)))
+    return Labels(labels.mentions, triples)
+
+
+def without_retired(example: Example, catalogue: Catalogue) -> Example:
+    """What a model may learn from, and be scored on."""
+    if not (catalogue.types.retired or catalogue.relations.retired):
+        return example
+    schema = catalogue.schema
+
+    def allowed(triples: frozenset[Triple]) -> frozenset[Triple]:
+        return frozenset(t for t in triples if schema.allows(t.head.type, t.relation, t.tail.type))
+
+    mentions = frozenset(m for m in example.labels.mentions if m.type in schema.entity_types)
+    labels = Labels(mentions, allowed(example.labels.triples))
+    return example._replace(labels=labels, rejected=allowed(example.rejected))
 
 
 def is_allowed(triple: Triple, text: str, catalogue: Catalogue) -> bool:
@@ -82,6 +107,7 @@ def check_mention(mention: Mention, text: str, catalogue: Catalogue) -> None:
         raise OntologyError(_("A mention is at most %s characters long.") % MAX_MENTION_LENGTH)
     if mention.type not in catalogue.types.by_name:
         raise OntologyError(_("The ontology has no entity type “%s”.") % mention.type)
+    _check_not_retired(catalogue.types.by_name[mention.type])
 
 
 def check_triple(triple: Triple, catalogue: Catalogue) -> None:
@@ -89,7 +115,13 @@ def check_triple(triple: Triple, catalogue: Catalogue) -> None:
     if head[:2] == tail[:2]:
         raise OntologyError(_("A triple needs two different mentions."))
     if not catalogue.schema.allows(head.type, relation, tail.type):
+        _check_not_retired(catalogue.relations.by_name.get(relation))
         raise OntologyError(
             _("The ontology does not allow “%(relation)s” from “%(head)s” to “%(tail)s”.")
             % {"relation": relation, "head": head.type, "tail": tail.type}
         )
+
+
+def _check_not_retired(term: Term | None) -> None:
+    if term and term.retired:
+        raise OntologyError(_("“%s” has been retired, so nothing new can use it.") % term.label)

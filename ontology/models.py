@@ -8,12 +8,25 @@ class Ontology(models.Model):
     guidelines = models.TextField(blank=True)
     # Replaced on every change to its types, so that each process can cache them.
     revision = models.UUIDField(default=uuid.uuid4)
+    # Counts the edits after which labels that were checked earlier may no longer be stored.
+    narrowed = models.PositiveIntegerField(default=0)
 
 
 class Term(models.Model):
     """`name` is what files and models use. People see the wording in their own language."""
 
+    class Status(models.TextChoices):
+        ACTIVE = "active"
+        RETIRED = "retired"  # existing work keeps it, and nothing new gets it
+        # Deleted or merged. The row stays, since the log, drafts and models hold its id.
+        REMOVED = "removed"
+
     name = models.CharField(max_length=100)
+    # What entities' ids are made from: its first name, which no later type of the ontology gets.
+    stem = models.TextField()
+    former_names = models.JSONField(default=list)  # imports still match them
+    status = models.CharField(max_length=7, choices=Status, default=Status.ACTIVE)
+    merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     label_zh = models.CharField(max_length=100, blank=True)
     label_en = models.CharField(max_length=100, blank=True)
     definition_zh = models.TextField(blank=True)
@@ -27,11 +40,19 @@ class Term(models.Model):
         abstract = True
         ordering = ["id"]
         constraints = [
-            models.UniqueConstraint(fields=["ontology", "name"], name="%(class)s_unique_name"),
+            models.UniqueConstraint(
+                fields=["ontology", "name"],
+                condition=~models.Q(status="removed"),
+                name="%(class)s_unique_name",
+            ),
             models.UniqueConstraint(
                 fields=["ontology", "key"], condition=~models.Q(key=""), name="%(class)s_unique_key"
             ),
         ]
+
+    @property
+    def retired(self) -> bool:
+        return self.status != self.Status.ACTIVE
 
     @property
     def label(self) -> str:

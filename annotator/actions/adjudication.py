@@ -8,7 +8,7 @@ from annotator.actions.review import withdraw
 from annotator.actions.seats import hold
 from annotator.actions.settling import move, settle
 from annotator.models import Flag, Passage, Project
-from annotator.queries.adjudication import disputes_for
+from annotator.queries.adjudication import disputes_for, opinions
 from annotator.queries.corpus import not_held_by_others
 from extraction.types import Labels
 from ontology.labels import checked, pack
@@ -28,7 +28,8 @@ def adjudicate(
     """No labels sets the passage aside: it is done with, and nobody vouches for anything."""
     with writing(project):
         passage.refresh_from_db()
-        kept = checked(labels or Labels(), passage.text, project.catalogue)
+        given = (opinion.labels for opinion in opinions(project, passage))
+        kept = checked(labels or Labels(), passage.text, project.catalogue, given)
         answer, complete = pack(kept, project.catalogue), labels is not None
         if passage.state == Passage.State.SETTLED and passage.answer == answer:
             return

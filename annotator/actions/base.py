@@ -9,14 +9,17 @@ from typing import TypeVar
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
+from django.utils.translation import gettext as _
 
 from annotator.models import Change, Passage, Project
+from annotator.models.sql import rows
 from ontology.spec import OntologyError
 
 Batch = TypeVar("Batch")
 
 _WORK_SECONDS = 0.5
 _PAUSE_SECONDS = 0.11  # SQLite retries a busy database at least every 0.1 s
+_NARROWED = "SELECT narrowed FROM ontology_ontology WHERE id = %s"
 _locked: ContextVar[int | None] = ContextVar("locked_project", default=None)
 
 
@@ -54,9 +57,18 @@ def writing(project: Project) -> Iterator[None]:
         with refusing(), transaction.atomic():
             if connection.features.has_select_for_update:
                 Project.objects.select_for_update(no_key=True).only("id").get(pk=project.pk)
+            _check_ontology(project)
             yield
     finally:
         _locked.reset(held)
+
+
+def _check_ontology(project: Project) -> None:
+    """Labels that were checked against the ontology before it was narrowed must not get in."""
+    [(narrowed,)] = rows(_NARROWED, [project.ontology_id])
+    if narrowed != project.ontology.narrowed:
+        project.ontology.refresh_from_db()
+        raise ConflictError(_("The ontology has just been changed. Try again."))
 
 
 def with_pauses(batches: Iterable[Batch]) -> Iterator[Batch]:

@@ -11,7 +11,7 @@ from annotator.queries.labelling import access_annotation
 from annotator.queries.queue import next_passage
 from annotator.queries.suggestions import Suggestions, suggestions_for
 from extraction.types import Labels
-from ontology.labels import Packed, checked, pack
+from ontology.labels import Packed, checked, pack, unpack
 
 MAX_COMMENT_LENGTH = 2000
 
@@ -76,7 +76,10 @@ def submit(
     """A first submission or a correction. `revision` is the one that the editor started from."""
     with writing(project):
         current = access_annotation(project, user, annotation_id)
-        packed = pack(checked(labels, current.passage.text, project.catalogue), project.catalogue)
+        catalogue, text = project.catalogue, current.passage.text
+        packed = pack(
+            checked(labels, text, catalogue, [unpack(current.labels, catalogue)]), catalogue
+        )
         if packed == current.labels and current.complete:
             return current  # also a retry whose first answer was lost on the way
         if revision != current.revision:

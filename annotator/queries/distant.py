@@ -14,7 +14,7 @@ from extraction.distant.watch import Watch, unwatched
 
 _CHANGES_THE_LABELS = (
     *("import", "remove_table", "annotate", "adjudicate"),
-    *("accept", "reject", "withdraw_verdict", "exclude_name", "include_name"),
+    *("accept", "reject", "withdraw_verdict", "exclude_name", "include_name", "edit_ontology"),
 )
 
 

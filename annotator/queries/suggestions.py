@@ -55,7 +55,7 @@ def known_mentions(project: Project, text: str) -> tuple[Mention, ...]:
         while at >= 0:
             start, end = origins[at], origins[at + len(key) - 1] + 1
             whole_words = not (splits_a_word(text, start) or splits_a_word(text, end))
-            if whole_words and taken.isdisjoint(range(start, end)):
+            if whole_words and not types[type_id].retired and taken.isdisjoint(range(start, end)):
                 taken.update(range(start, end))
                 found.append(Mention(start, end, types[type_id].name))
             at = folded.find(key, at + 1)

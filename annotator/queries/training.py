@@ -24,7 +24,7 @@ from extraction.formats.fact_table import as_record
 from extraction.formats.record import Record, SplitName
 from extraction.text.overlap import sharing_a_sentence
 from extraction.types import Example, Fact, Labels, Triple
-from ontology.labels import unpack
+from ontology.labels import unpack, without_retired
 
 _WORTH_A_TRAINING = 50  # triples at first; later, annotations and verdicts
 
@@ -108,7 +108,9 @@ def _imported_facts(project: Project) -> list[Fact]:
     independent = Evidence.objects.filter(
         ~Exists(earlier.filter(passage__split__in=EVALUATION)), fact__project=project, passage=None
     )
-    return list(spelled(project, project.facts.filter(pk__in=independent.values("fact"))))
+    facts = spelled(project, project.facts.filter(pk__in=independent.values("fact")))
+    allows = project.catalogue.schema.allows  # and so not of a retired type
+    return [fact for fact in facts if allows(fact.head.type, fact.relation, fact.tail.type)]
 
 
 def evaluation_examples(project: Project, split: Split) -> list[Example]:
@@ -137,7 +139,9 @@ def _examples(project: Project, passages: QuerySet[Passage]) -> list[Example]:
     judged, catalogue = verdicts_by_passage(project, project.verdicts.all()), project.catalogue
     rows = passages.order_by("id").values_list("id", "text", "answer", "complete")
     return [
-        example_of(text, unpack(answer, catalogue), complete, judged[pk])
+        without_retired(
+            example_of(text, unpack(answer, catalogue), complete, judged[pk]), catalogue
+        )
         for pk, text, answer, complete in rows.iterator()
     ]
 

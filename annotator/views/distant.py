@@ -51,10 +51,10 @@ def _page(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def _shown(project: Project, summary: Summary, excluded: set[str]) -> dict[str, Any]:
-    types, relations = project.catalogue.types.by_name, project.catalogue.relations.by_name
+    types, relations = project.catalogue.types, project.catalogue.relations  # perhaps renamed since
     classes = [
         {
-            "relation": relations.get(row.relation or ""),
+            "relation": relations.find(row.relation or ""),
             "counts": row,
             "examples": [
                 highlighted(text, [head[:2], tail[:2]], (0, len(text)))
@@ -64,7 +64,7 @@ def _shown(project: Project, summary: Summary, excluded: set[str]) -> dict[str, 
         for row in (*summary.classes[1:], summary.classes[0])
     ]
     names = [
-        (row, types.get(row.type))
+        (row, types.find(row.type))
         for row in summary.commonest_names
         if fold(row.name) not in excluded
     ]

@@ -34,13 +34,16 @@ def posted_labels(request: HttpRequest, project: Project) -> Labels:
 
 @lru_cache(maxsize=64)
 def _ontology(catalogue: Catalogue, language: str) -> msgspec.Raw:
-    def shown(term: Term) -> dict[str, object]:
-        return {"id": term.pk, "label": term.label, "colour": term.colour, "key": term.key}
+    # Every id, since a draft may hold one that has been merged or deleted since.
+    def shown(pk: int, term: Term) -> dict[str, object]:
+        offered = pk == term.pk and not term.retired
+        looks = {"label": term.label, "colour": term.colour, "key": term.key * offered}
+        return {"id": pk, "offered": offered, **looks}
 
-    relations = [{**shown(term), "symmetric": term.symmetric} for term in catalogue.relations]
+    relations = catalogue.relations.by_id.items()
     ontology = {
-        "types": list(map(shown, catalogue.types)),
-        "relations": relations,
+        "types": [shown(pk, term) for pk, term in catalogue.types.by_id.items()],
+        "relations": [shown(pk, term) | {"symmetric": term.symmetric} for pk, term in relations],
         "pairs": catalogue.pair_ids,
     }
     return msgspec.Raw(msgspec.json.encode(ontology))

@@ -24,6 +24,8 @@ FOR_MANAGERS = FOR_REVIEWERS | {
     # The corpus
     *("documents", "document", "remove_table"),
     # The ontology
+    *("ontology", "ontology_file", "confirm_ontology", "new_entity_type", "entity_type"),
+    *("change_entity_type", "new_relation", "relation", "change_relation"),
     # The graph
     *("export",),
     # Models

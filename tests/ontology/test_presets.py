@@ -28,6 +28,10 @@ def test_each_type_is_worded_in_both_languages_and_has_a_key(db, name):
         ('entity_types = [{name = "a"}, {name = "Ａ"}]', "declared twice"),
         ('entity_types = [{name = "a;b"}]', "cannot name a type"),
         ('entity_types = [{name = "a", colour = "red;x"}]', "colour"),
+        ('entity_types = [{name = "a", key = "1"}]', "a to z"),
+        ('entity_types = [{name = "a", key = "k"}, {name = "b", key = "K"}]', "same key"),
+        ('entity_types = [{name = "a", zh = {example = "\\u0000"}}]', "example"),
+        ('relations = [{name = "a", formerly = ["x"]}, {name = "b", formerly = ["X"]}]', "twice"),
         ('relations = [{name = "r", pairs = [{heads = ["a"], tails = ["a"]}]}]', "undeclared"),
     ],
 )

@@ -14,10 +14,11 @@ def links_to(project: Project, entities: Sequence[types.Entity]) -> list[Link]:
     names = [name_of(entity, project.catalogue) for entity in entities]
     links = stored_links(project, names)
     new = {}
-    for (spelling, type_name), name in zip(entities, names, strict=True):
+    for (spelling, _), name in zip(entities, names, strict=True):
         if name not in links and name not in new:
             key, type_id = name
-            uid = hashlib.sha256(f"{project.slug}\0{type_name}\0{key}".encode()).hexdigest()[:20]
+            stem = project.catalogue.types.by_id[type_id].stem
+            uid = hashlib.sha256(f"{project.slug}\0{stem}\0{key}".encode()).hexdigest()[:20]
             new[name] = Entity(
                 project=project,
                 uid=f"e{uid}",  # the letter keeps a spreadsheet from reading it as a number

@@ -52,7 +52,9 @@ function forMention({ work, words, passage }, cancel) {
   const { ontology, last, picks: [mention] } = work;
   const sharing = (title, readings, modifier) => readings.length &&
     row(title, termButtons(ontology.relations, readings, relationOf, (left) => work.narrow(left), { modifier }));
-  const typings = [...ontology.types.keys()].filter((type) => work.mayChange(mention, { type }));
+  const typings = [...ontology.types.keys()].filter(
+    (type) => ontology.types.get(type).offered && work.mayChange(mention, { type }),
+  );
   const remove = () => work.commit(withoutMention(work.labels, mention));
   const own = passage.spell(mention);
   return [

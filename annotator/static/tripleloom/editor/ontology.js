@@ -31,7 +31,9 @@ export class Ontology {
   }
 
   mayBecome(labels, mention, replacement) {
-    return replacingMention(labels, mention, replacement).triples.every((triple) => this.allows(triple));
+    const unchanged = new Set(labels.triples.map(tripleId)); // these may have a retired type
+    const { triples } = replacingMention(labels, mention, replacement);
+    return triples.every((triple) => unchanged.has(tripleId(triple)) || this.allows(triple));
   }
 
   // What an existing triple may turn into. For each relation, as few types change as can be.

@@ -1,0 +1,1 @@
+"""Editing the ontology, and carrying existing work along."""
