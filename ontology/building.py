@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from ontology import editing
@@ -81,7 +82,7 @@ def _store(
         if step in changed:
             rows.filter(pk=row.pk).update(**_columns(step.wanted))
         for term in step.absorbed:
-            (rows.filter(pk=term.pk) | rows.filter(merged_into=term.pk)).update(merged_into=row.pk)
+            rows.filter(Q(pk=term.pk) | Q(merged_into=term.pk)).update(merged_into=row.pk)
         ids[step.wanted.name] = row.pk
     return ids
 

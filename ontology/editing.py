@@ -1,7 +1,7 @@
 """Every edit is a new document, made from the one that is stored."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -43,7 +43,7 @@ def with_guidelines(spec: OntologySpec, guidelines: str, language: str) -> Ontol
 
 
 def adding(spec: OntologySpec, kind: Kind, term: TermSpec) -> OntologySpec:
-    return replace(spec, **{kind: (*spec.terms(kind), term)})
+    return _with(spec, kind, (*spec.terms(kind), term))
 
 
 def changing(spec: OntologySpec, kind: Kind, name: str, fields: Mapping[str, Any]) -> OntologySpec:
@@ -51,11 +51,11 @@ def changing(spec: OntologySpec, kind: Kind, name: str, fields: Mapping[str, Any
         return replace(term, formerly=(name, *term.formerly), **fields)
 
     terms = (changed(term) if term.name == name else term for term in spec.terms(kind))
-    return replace(spec, **{kind: tuple(terms)})
+    return _with(spec, kind, terms)
 
 
 def deleting(spec: OntologySpec, kind: Kind, name: str) -> OntologySpec:
-    spec = replace(spec, **{kind: tuple(term for term in spec.terms(kind) if term.name != name)})
+    spec = _with(spec, kind, (term for term in spec.terms(kind) if term.name != name))
     if kind == "relations":
         return spec
     relations = (
@@ -73,7 +73,7 @@ def merging(spec: OntologySpec, kind: Kind, name: str, into: str) -> OntologySpe
     if isinstance(source, RelationSpec) and isinstance(target, RelationSpec):
         merged = replace(merged, pairs=grouped(target.each_pair() + source.each_pair()))
     kept = (merged if term is target else term for term in terms.values() if term is not source)
-    return replace(spec, **{kind: tuple(kept)})
+    return _with(spec, kind, kept)
 
 
 def extending(spec: OntologySpec, additions: OntologySpec) -> OntologySpec:
@@ -86,6 +86,10 @@ def extending(spec: OntologySpec, additions: OntologySpec) -> OntologySpec:
         own = relations.setdefault(wanted.name, wanted)
         relations[own.name] = replace(own, pairs=grouped(own.each_pair() + wanted.each_pair()))
     return replace(spec, entity_types=tuple(types.values()), relations=tuple(relations.values()))
+
+
+def _with(spec: OntologySpec, kind: Kind, terms: Iterable[TermSpec]) -> OntologySpec:
+    return replace(spec, **{str(kind): tuple(terms)})
 
 
 def _fields(term: Term) -> dict[str, Any]:

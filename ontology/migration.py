@@ -51,8 +51,10 @@ class Migration:
         own = {effect for effect, holds in tests.items() if holds}
         return own | self.on_mention(head) | self.on_mention(tail)
 
-    def labels(self, packed: Packed) -> Packed:
+    def labels(self, packed: Packed | None) -> Packed | None:
         """A triple whose pair is lost leaves, and its mentions stay."""
+        if packed is None:
+            return None
         old = packed["mentions"]
         moved = [(start, end, self.types.get(kind, kind)) for start, end, kind in old]
         mentions = sorted(set(moved))

@@ -38,7 +38,7 @@ class Edit(NamedTuple):
 
 
 def edits(plan: Plan, deleted: Collection[Step]) -> list[Edit]:
-    found = []
+    found: list[Edit] = []
     for step in plan.steps:
         found += [Edit("delete", step.wanted.name)] if step in deleted else _of_a_type(step)
     before = {plan.renamed(*ids) for ids in plan.catalogue.all_pair_ids}

@@ -84,7 +84,9 @@ class Impact:
             self._used_relations.add(relation)
             return migration.on_triple(head, relation, tail)
 
-        def on_labels(packed: Packed) -> Iterator[Effect]:
+        def on_labels(packed: Packed | None) -> Iterator[Effect]:
+            if packed is None:
+                return
             mentions = packed["mentions"]
             for mention in mentions:
                 yield from on_mention(mention[2])
@@ -93,7 +95,7 @@ class Impact:
 
         annotations = project.annotations.filter(labels__isnull=False)
         for pk, *versions in annotations.values_list("id", "labels", "first_labels").iterator():
-            for labels in filter(None, versions):
+            for labels in versions:
                 self._note("annotations", pk, on_labels(labels))
         answered = project.passages.filter(answer__isnull=False)
         for pk, answer in answered.values_list("id", "answer").iterator():

@@ -21,6 +21,7 @@ class Migration(migrations.Migration):
                 ),
                 ("guidelines", models.TextField(blank=True)),
                 ("revision", models.UUIDField(default=uuid.uuid4)),
+                ("narrowed", models.PositiveIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -33,6 +34,20 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=100)),
+                ("stem", models.TextField()),
+                ("former_names", models.JSONField(default=list)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("active", "Active"),
+                            ("retired", "Retired"),
+                            ("removed", "Removed"),
+                        ],
+                        default="active",
+                        max_length=7,
+                    ),
+                ),
                 ("label_zh", models.CharField(blank=True, max_length=100)),
                 ("label_en", models.CharField(blank=True, max_length=100)),
                 ("definition_zh", models.TextField(blank=True)),
@@ -41,6 +56,15 @@ class Migration(migrations.Migration):
                 ("example_en", models.TextField(blank=True)),
                 ("colour", models.CharField(max_length=7)),
                 ("key", models.CharField(blank=True, max_length=1)),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="ontology.entitytype",
+                    ),
+                ),
                 (
                     "ontology",
                     models.ForeignKey(
@@ -65,6 +89,20 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=100)),
+                ("stem", models.TextField()),
+                ("former_names", models.JSONField(default=list)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("active", "Active"),
+                            ("retired", "Retired"),
+                            ("removed", "Removed"),
+                        ],
+                        default="active",
+                        max_length=7,
+                    ),
+                ),
                 ("label_zh", models.CharField(blank=True, max_length=100)),
                 ("label_en", models.CharField(blank=True, max_length=100)),
                 ("definition_zh", models.TextField(blank=True)),
@@ -76,6 +114,15 @@ class Migration(migrations.Migration):
                 ("symmetric", models.BooleanField(default=False)),
                 ("same_as", models.BooleanField(default=False)),
                 ("negative", models.BooleanField(default=False)),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="ontology.relationtype",
+                    ),
+                ),
                 (
                     "ontology",
                     models.ForeignKey(
@@ -128,7 +175,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="entitytype",
             constraint=models.UniqueConstraint(
-                fields=("ontology", "name"), name="entitytype_unique_name"
+                condition=models.Q(("status", "removed"), _negated=True),
+                fields=("ontology", "name"),
+                name="entitytype_unique_name",
             ),
         ),
         migrations.AddConstraint(
@@ -142,7 +191,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="relationtype",
             constraint=models.UniqueConstraint(
-                fields=("ontology", "name"), name="relationtype_unique_name"
+                condition=models.Q(("status", "removed"), _negated=True),
+                fields=("ontology", "name"),
+                name="relationtype_unique_name",
             ),
         ),
         migrations.AddConstraint(
