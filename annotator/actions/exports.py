@@ -1,32 +1,124 @@
 from collections.abc import Callable, Iterator
+from functools import partial
+from tempfile import TemporaryFile
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
+from django.core.files import File
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
-from annotator.actions.base import log
-from annotator.models import Project
+from annotator.actions.base import RefusedError, log, writing
+from annotator.actions.jobs.queueing import enqueue
+from annotator.models import Download, Job, Project
+from annotator.models.bulk import one_moment
 from annotator.queries.distant import distant_set
-from annotator.queries.exports import records
-from annotator.queries.graph import edges, nodes
+from annotator.queries.exports import current_download, records
+from annotator.queries.graph.choice import EVERYTHING, Choice
+from annotator.queries.graph.exporting import exported
 from extraction.distant import opennre
-from extraction.formats import cypher, jsonl, spreadsheet
+from extraction.formats import cypher, jsonl, neo4j, spreadsheet, turtle
+from extraction.formats.graph import Graph
+from extraction.types import Progress
+
+
+class GraphFormat(NamedTuple):
+    content_type: str
+    suffix: str
+    write: Callable[[Graph], Iterator[bytes]]
+    about: object
 
 
 class ExportFormat(NamedTuple):
+    """Of the labelled text."""
+
     content_type: str
     suffix: str
     write: Callable[[Project], Iterator[bytes]]
+    about: object = ""
 
 
-FORMATS = {
-    "csv": ExportFormat("text/csv", "csv", lambda p: spreadsheet.write_facts(edges(p))),
-    "cypher": ExportFormat("text/plain", "cypher", lambda p: cypher.write(nodes(p), edges(p))),
-    "jsonl": ExportFormat("application/jsonl", "jsonl", lambda p: map(jsonl.write, records(p))),
+FORMATS: dict[str, GraphFormat | ExportFormat] = {
+    "csv": GraphFormat(
+        "text/csv",
+        "csv",
+        lambda graph: spreadsheet.write_facts(graph.edges()),
+        _("A table for Excel: one row a fact, with its source and a quoted sentence."),
+    ),
+    "cypher": GraphFormat(
+        "text/plain",
+        "cypher",
+        cypher.write,
+        _("A script for Neo4j’s cypher-shell. It can be run again to bring a database up to date."),
+    ),
+    "neo4j": GraphFormat(
+        "application/zip",
+        "neo4j.zip",
+        neo4j.write,
+        _("Files for neo4j-admin, with the command: the quickest way to fill an empty database."),
+    ),
+    "turtle": GraphFormat("text/turtle", "ttl", turtle.write, _("RDF, with the ontology in OWL.")),
+    "jsonl": ExportFormat(
+        "application/jsonl",
+        "jsonl",
+        lambda p: map(jsonl.write, records(p)),
+        _("Every passage with its labels. Importing it gives the same state."),
+    ),
     "distant": ExportFormat("application/zip", "zip", lambda p: opennre.write(distant_set(p))),
 }
 
 
-def export(project: Project, user: User | None, name: str) -> Iterator[bytes]:
+def export(
+    project: Project, user: User | None, name: str, choice: Choice = EVERYTHING, prune: bool = False
+) -> Iterator[bytes]:
     """Logged, because it shows a manager what blind labelling otherwise hides."""
+    kind = FORMATS[name]
+    if prune and name != "cypher":
+        raise RefusedError(_("Only the Cypher script can prune."))
+    if isinstance(kind, ExportFormat) and not choice.is_everything:
+        raise RefusedError(_("Only exports of the graph can be filtered."))
     log(project, user, "export", format=name)
-    return FORMATS[name].write(project)
+    if isinstance(kind, ExportFormat):
+        return kind.write(project)
+    return _at_one_moment(lambda: kind.write(exported(project, choice, prune)))
+
+
+def request_download(project: Project, user: User | None) -> Job:
+    with writing(project):
+        waiting = project.jobs.filter(kind=Job.Kind.DOWNLOAD, state=Job.State.QUEUED).first()
+        return waiting or enqueue(project, user, Job.Kind.DOWNLOAD)
+
+
+def prepare_download(project: Project, progress: Progress) -> object:
+    download = Download(project=project, started_at=timezone.now())
+    with TemporaryFile() as file:
+        for chunk in opennre.write(distant_set(project, watch=partial(progress, "distant"))):
+            progress("distant", 1)
+            file.write(chunk)
+        download.file.save(f"{project.slug}.zip", File(file), save=False)
+    with writing(project):
+        for earlier in Download.objects.filter(project=project):
+            transaction.on_commit(partial(earlier.file.delete, save=False))
+            earlier.delete()
+        download.save()
+    return _("The download is ready.")
+
+
+def prepared_download(project: Project, user: User | None) -> Iterator[bytes] | None:
+    """The format "distant" for a request, which cannot wait. None until a job has made it."""
+    if (download := current_download(project)) is None:
+        return None
+    log(project, user, "export", format="distant")
+    return _content(download)
+
+
+def _content(download: Download) -> Iterator[bytes]:
+    with download.file.open("rb") as file:
+        yield from file.chunks()
+
+
+def _at_one_moment(write: Callable[[], Iterator[bytes]]) -> Iterator[bytes]:
+    """Or an edge could lead to a node that came after the nodes were written."""
+    with one_moment():
+        yield from write()

@@ -63,9 +63,11 @@ class Migration(migrations.Migration):
                 ("key", models.TextField()),
                 ("prefix", models.CharField(max_length=2)),
                 ("degree", models.PositiveIntegerField(default=0)),
+                ("listed", models.BooleanField(default=False)),
                 (
                     "merged_into",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="+",
@@ -75,6 +77,7 @@ class Migration(migrations.Migration):
                 (
                     "root",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="aliases",
@@ -107,6 +110,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("import", "Import"),
                             ("distant", "Distant labelling"),
+                            ("download", "Prepare the download for OpenNRE"),
                             ("train_bag", "Train the bag model"),
                             ("train_joint", "Train the joint extractor"),
                             ("predict", "Find more proposals"),
@@ -486,9 +490,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("claim", models.BigIntegerField()),
+                ("sources", models.PositiveIntegerField(default=0)),
+                ("first_evidence", models.BigIntegerField(default=0)),
                 (
                     "head",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="outgoing",
                         to="annotator.entity",
@@ -506,6 +513,7 @@ class Migration(migrations.Migration):
                 (
                     "tail",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="incoming",
                         to="annotator.entity",
@@ -552,6 +560,93 @@ class Migration(migrations.Migration):
                 related_name="entities",
                 to="annotator.project",
             ),
+        ),
+        migrations.CreateModel(
+            name="Edit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("rename_entity", "Rename"),
+                            ("add_alias", "Add Alias"),
+                            ("remove_alias", "Remove Alias"),
+                            ("merge_entities", "Merge"),
+                            ("split_entity", "Split"),
+                            ("keep_apart", "Keep Apart"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("other_name", models.TextField()),
+                ("other_was_listed", models.BooleanField(default=False)),
+                ("other_was_new", models.BooleanField(default=False)),
+                ("links", models.JSONField(default=list)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("undone", models.BooleanField(default=False)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "entity",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotator.entity",
+                    ),
+                ),
+                (
+                    "other",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotator.entity",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="edits",
+                        to="annotator.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Download",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("file", models.FileField(upload_to="downloads")),
+                ("started_at", models.DateTimeField()),
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotator.project",
+                    ),
+                ),
+            ],
         ),
         migrations.AddField(
             model_name="document",
@@ -699,6 +794,7 @@ class Migration(migrations.Migration):
                 (
                     "head",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="annotator.entity",
@@ -941,6 +1037,8 @@ class Migration(migrations.Migration):
                 ("head_end", models.PositiveIntegerField(default=0)),
                 ("tail_start", models.PositiveIntegerField(default=0)),
                 ("tail_end", models.PositiveIntegerField(default=0)),
+                ("quote_start", models.PositiveIntegerField(default=0)),
+                ("quote_end", models.PositiveIntegerField(default=0)),
                 (
                     "document",
                     models.ForeignKey(
@@ -953,6 +1051,7 @@ class Migration(migrations.Migration):
                 (
                     "head",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="annotator.entity",
@@ -978,6 +1077,7 @@ class Migration(migrations.Migration):
                 (
                     "fact",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="evidence",
@@ -996,6 +1096,7 @@ class Migration(migrations.Migration):
                 (
                     "ruling",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="evidence",
@@ -1005,6 +1106,7 @@ class Migration(migrations.Migration):
                 (
                     "verdict",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="+",
@@ -1123,6 +1225,28 @@ class Migration(migrations.Migration):
                 name="one_model_job_of_a_kind",
             ),
         ),
+        migrations.AddIndex(
+            model_name="fact",
+            index=models.Index(
+                fields=["project", "relation", "first_evidence"], name="fact_in_order"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fact",
+            index=models.Index(
+                fields=["head", "relation", "-sources", "tail"], name="fact_by_head"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fact",
+            index=models.Index(
+                fields=["tail", "relation", "-sources", "head"], name="fact_by_tail"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fact",
+            index=models.Index(fields=["head", "tail"], name="fact_by_ends"),
+        ),
         migrations.AddConstraint(
             model_name="fact",
             constraint=models.UniqueConstraint(fields=("project", "claim"), name="one_edge_a_fact"),
@@ -1134,6 +1258,27 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="entity",
             index=models.Index(fields=["project", "prefix", "key"], name="entity_by_prefix"),
+        ),
+        migrations.AddIndex(
+            model_name="entity",
+            index=models.Index(
+                fields=["project", "-degree", "key", "type", "root", "listed"],
+                name="entity_by_degree",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entity",
+            index=models.Index(
+                condition=models.Q(("root__isnull", False)), fields=["root"], name="entity_by_root"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="entity",
+            index=models.Index(
+                condition=models.Q(("merged_into__isnull", False)),
+                fields=["merged_into"],
+                name="entity_by_merge",
+            ),
         ),
         migrations.AddConstraint(
             model_name="entity",
@@ -1173,6 +1318,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="ruling",
             index=models.Index(fields=["project", "claim"], name="ruling_by_claim"),
+        ),
+        migrations.AddIndex(
+            model_name="ruling",
+            index=models.Index(fields=["head"], name="ruling_by_head"),
         ),
         migrations.AddConstraint(
             model_name="tag",
@@ -1223,6 +1372,30 @@ class Migration(migrations.Migration):
                     ("tail_start__lt", models.F("tail_end")),
                 ),
                 name="proposal_spans_hold_text",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="evidence",
+            index=models.Index(fields=["fact", "passage", "document"], name="evidence_by_fact"),
+        ),
+        migrations.AddIndex(
+            model_name="evidence",
+            index=models.Index(fields=["head", "tail"], name="evidence_by_ends"),
+        ),
+        migrations.AddIndex(
+            model_name="evidence",
+            index=models.Index(
+                condition=models.Q(("verdict__isnull", False)),
+                fields=["verdict"],
+                name="evidence_by_verdict",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="evidence",
+            index=models.Index(
+                condition=models.Q(("ruling__isnull", False)),
+                fields=["ruling"],
+                name="evidence_by_ruling",
             ),
         ),
         migrations.AddConstraint(

@@ -4,7 +4,8 @@ from annotator.models import tokens
 from annotator.models.changes import Change
 from annotator.models.corpus import Assignment, Document, Passage, Split
 from annotator.models.distant import DistantRun, ExcludedName
-from annotator.models.graph import Entity, Evidence, Fact, Ruling, Tag
+from annotator.models.exports import Download
+from annotator.models.graph import Edit, Entity, Evidence, Fact, Ruling, Tag
 from annotator.models.jobs import Job, Worker
 from annotator.models.labelling import Annotation, Flag
 from annotator.models.projects import Member, Project, Role
@@ -17,6 +18,8 @@ __all__ = [
     "Change",
     "DistantRun",
     "Document",
+    "Download",
+    "Edit",
     "Entity",
     "Evidence",
     "ExcludedName",

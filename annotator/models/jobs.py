@@ -41,6 +41,7 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         IMPORT = "import", _("Import")
         DISTANT = "distant", _("Distant labelling")
+        DOWNLOAD = "download", _("Prepare the download for OpenNRE")
         TRAIN_BAG = "train_bag", _("Train the bag model")
         TRAIN_JOINT = "train_joint", _("Train the joint extractor")
         PREDICT = "predict", _("Find more proposals")

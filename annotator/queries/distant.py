@@ -4,7 +4,7 @@ from zipfile import BadZipFile
 from django.shortcuts import get_object_or_404
 from msgspec import DecodeError
 
-from annotator.models import DistantRun, ExcludedName, ModelKind, Project
+from annotator.models import DistantRun, Download, ExcludedName, ModelKind, Project
 from annotator.queries.training import Snapshot, snapshot
 from extraction.bag.settings import settings_for
 from extraction.distant.labelling import DistantSet, label
@@ -15,6 +15,8 @@ from extraction.distant.watch import Watch, unwatched
 _CHANGES_THE_LABELS = (
     *("import", "remove_table", "annotate", "adjudicate"),
     *("accept", "reject", "withdraw_verdict", "exclude_name", "include_name", "edit_ontology"),
+    *("rename_entity", "add_alias", "remove_alias", "merge_entities", "undo_edit"),
+    *("split_entity", "assert_fact", "retract_fact", "withdraw_ruling"),
 )
 
 
@@ -26,7 +28,7 @@ def latest_run(project: Project) -> DistantRun | None:
     return DistantRun.objects.filter(project=project).first()
 
 
-def is_outdated(project: Project, run: DistantRun) -> bool:
+def is_outdated(project: Project, run: DistantRun | Download) -> bool:
     since = project.changes.filter(created_at__gt=run.started_at)
     return since.filter(action__in=_CHANGES_THE_LABELS).exists()
 
@@ -51,6 +53,7 @@ def distant_set(
         watch,
         excluded=list(project.excluded_names.values_list("key", flat=True)),
         earlier=_memory(project),
+        curation=data.curation,
     )
 
 

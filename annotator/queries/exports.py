@@ -7,13 +7,19 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any, cast
 
-from annotator.models import Annotation, Passage, Project
+from annotator.models import Annotation, Download, Passage, Project
+from annotator.queries.distant import is_outdated
 from annotator.queries.training import Judged, example_of, verdicts_by_passage
 from extraction.formats.record import Record, SplitName
 from extraction.types import Labels
 from ontology.labels import unpack
 
 Annotations = defaultdict[int, list[list[Any]]]  # by passage: labels, complete, annotator
+
+
+def current_download(project: Project) -> Download | None:
+    download = Download.objects.filter(project=project).first()
+    return None if download is None or is_outdated(project, download) else download
 
 
 def records(project: Project) -> Iterator[Record]:

@@ -18,7 +18,7 @@ _KNOWN = """
     SELECT entity.key, entity.type_id FROM annotator_entity entity
     WHERE entity.project_id = %s AND entity.prefix IN ({prefixes})
       AND {contains}(%s, entity.key) > 0
-      AND (entity.degree > 0 OR entity.root_id IS NOT NULL
+      AND (entity.degree > 0 OR entity.listed OR entity.root_id IS NOT NULL
            OR EXISTS (SELECT 1 FROM annotator_entity WHERE root_id = entity.id))
     ORDER BY length(entity.key) DESC, entity.id
 """

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from annotator.models import (
@@ -19,11 +19,12 @@ from annotator.models import (
 )
 from annotator.models.jobs import Queue
 from annotator.queries.corpus import EVALUATION, trainable
-from annotator.queries.graph import spelled
+from annotator.queries.graph.seeds import curation, given_facts
+from extraction.distant.curation import Curation
 from extraction.formats.fact_table import as_record
 from extraction.formats.record import Record, SplitName
 from extraction.text.overlap import sharing_a_sentence
-from extraction.types import Example, Fact, Labels, Triple
+from extraction.types import Example, Fact, Labels, Mention, Triple
 from ontology.labels import unpack, without_retired
 
 _WORTH_A_TRAINING = 50  # triples at first; later, annotations and verdicts
@@ -37,6 +38,7 @@ class Snapshot:
     unlabelled: list[Example]  # for distant labelling
     imported: list[Fact]  # from tables; with the labelled triples, the seed
     validation: list[Example]
+    curation: Curation = field(default_factory=Curation)  # for distant labelling
 
     def records(self) -> Iterator[Record]:
         for example in self.labelled:
@@ -46,6 +48,7 @@ class Snapshot:
         for example in self.unlabelled:
             yield Record(example.text, split="train")
         yield from map(as_record, self.imported)
+        yield from _curated(self.curation)
 
     def sizes(self) -> dict[str, int]:
         return {
@@ -98,19 +101,10 @@ def snapshot(project: Project, kind: str) -> Snapshot:
     leaks = sharing_a_sentence([*(example.text for example in labelled), *texts], list(reserved))
     labelled = [example for example in labelled if example.text not in leaks]
     unlabelled = [Example(text) for text in texts if text not in leaks]
-    imported = _imported_facts(project) if kind == ModelKind.BAG else []
-    return Snapshot(labelled, unlabelled, imported, evaluation_examples(project, Split.VALIDATION))
-
-
-def _imported_facts(project: Project) -> list[Fact]:
-    """Not one that a reserved passage had stated before: the table may be this graph's export."""
-    earlier = Evidence.objects.filter(fact=OuterRef("fact"), pk__lt=OuterRef("pk"))
-    independent = Evidence.objects.filter(
-        ~Exists(earlier.filter(passage__split__in=EVALUATION)), fact__project=project, passage=None
-    )
-    facts = spelled(project, project.facts.filter(pk__in=independent.values("fact")))
-    allows = project.catalogue.schema.allows  # and so not of a retired type
-    return [fact for fact in facts if allows(fact.head.type, fact.relation, fact.tail.type)]
+    validation = evaluation_examples(project, Split.VALIDATION)
+    if kind == ModelKind.BAG:
+        return Snapshot(labelled, unlabelled, given_facts(project), validation, curation(project))
+    return Snapshot(labelled, unlabelled, [], validation)
 
 
 def evaluation_examples(project: Project, split: Split) -> list[Example]:
@@ -149,3 +143,15 @@ def _examples(project: Project, passages: QuerySet[Passage]) -> list[Example]:
 def _record(example: Example, split: SplitName) -> Record:
     text, labels, rejected, complete = example
     return Record(text, labels=labels, rejected=rejected, complete=complete, split=split)
+
+
+def _curated(curated: Curation) -> Iterator[Record]:
+    """So that the snapshot's digest covers these too. The id of a record says what it is."""
+    for name in curated.names:
+        yield Record(
+            name.name, id="name", labels=Labels.of([], [Mention(0, len(name.name), name.type)])
+        )
+    for alias, root in curated.aliases:
+        yield replace(as_record(Fact(alias, "alias of", root)), id="alias")
+    for fact in curated.retracted:
+        yield replace(as_record(fact), id="retracted")

@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 from annotator.actions import distant as actions
 from annotator.models import Job, Member, ModelKind, Project, Role
 from annotator.queries.distant import access_exclusion, is_outdated, latest_run
+from annotator.queries.exports import current_download
 from annotator.queries.training import has_something_to_learn
 from annotator.views.base import page_or_fragment, project_view
 from annotator.views.jobs import job_list
@@ -40,6 +41,13 @@ def _page(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     # Jobs first: once they are seen to have ended, their run is there to be read.
     context = job_list(project, [Job.Kind.DISTANT], 1)
+    packing = job_list(project, [Job.Kind.DOWNLOAD], 1)
+    context |= {
+        "labelling": context["busy"],
+        "busy": context["busy"] or packing["busy"],
+        "packing": packing,
+        "download": current_download(project),
+    }
     excluded = list(project.excluded_names.order_by("-id"))
     if run := latest_run(project):
         context |= {"run": run, "outdated": is_outdated(project, run)}

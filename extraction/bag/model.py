@@ -15,6 +15,7 @@ from extraction.bag.report import BagReport
 from extraction.bag.settings import BagSettings
 from extraction.bag.tokens import tokenise
 from extraction.distant.candidates import Candidates
+from extraction.distant.curation import Alias, Roots
 from extraction.distant.finding import find_matches
 from extraction.distant.matching import Matcher
 from extraction.distant.watch import part
@@ -40,6 +41,7 @@ class _Description:
     threshold: float
     report: BagReport
     names: Sequence[Entity]
+    aliases: Sequence[Alias]
     vocabulary: Sequence[str]
 
 
@@ -50,6 +52,7 @@ class BagModel:
     threshold: float
     report: BagReport
     matcher: Matcher
+    aliases: Roots
     vocabulary: Sequence[str]
     ensemble: Ensemble
 
@@ -72,7 +75,7 @@ class BagModel:
         matches = find_matches(
             corpus, self.matcher, self.schema, settings.reach, part(watch, 0, 0.2)
         )
-        candidates = Candidates.of(matches, texts, self.schema)
+        candidates = Candidates.of(matches, texts, self.schema, self.aliases)
         tokens = tokenise(candidates, settings, part(watch, 0.2, 0.6))
         batcher = Batcher(candidates, tokens.in_vocabulary(self.vocabulary), settings)
         bags = np.arange(candidates.bag_count)
@@ -80,9 +83,9 @@ class BagModel:
         return _supporting(candidates, scores, self.threshold if min_score is None else min_score)
 
     def save(self, folder: Path) -> None:
-        names = self.matcher.entities
+        names, aliases = self.matcher.entities, sorted(self.aliases.items())
         description = _Description(
-            self.schema, self.settings, self.threshold, self.report, names, self.vocabulary
+            self.schema, self.settings, self.threshold, self.report, names, aliases, self.vocabulary
         )
         model_folder.write(folder, description, self.ensemble)
 
@@ -97,6 +100,7 @@ class BagModel:
             saved.threshold,
             saved.report,
             Matcher(saved.names),
+            Roots(saved.aliases),
             saved.vocabulary,
             ensemble.to(model_folder.best_device()).eval(),
         )

@@ -68,7 +68,14 @@ def fit(
     report = BagReport(len(candidates.instances.bag), candidates.bag_count, ranking)
     threshold = settings.default_threshold
     model = BagModel(
-        schema, settings, threshold, report, labelled.matcher, tokens.vocabulary, ensemble
+        schema,
+        settings,
+        threshold,
+        report,
+        labelled.matcher,
+        labelled.aliases,
+        tokens.vocabulary,
+        ensemble,
     )
     texts = [example.text for example in validation]
     predictions = model.extract(texts, 0.0, lambda _, done: progress("scoring", done))

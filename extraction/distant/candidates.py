@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from extraction.distant.arrays import Flags, Ints
+from extraction.distant.curation import Roots
 from extraction.types import Entity, Mention, Schema
 
 NA = 0  # the negative class; relation i of the schema is class i + 1
@@ -54,18 +55,27 @@ class Candidates:
     mentions: Mentions
     instances: Instances
     bag_starts: Ints  # [bags + 1], rows of the instances
+    roots: Ints  # [entities]: the entity that each stands for
 
     @classmethod
-    def of(cls, matches: Matches, texts: Sequence[str], schema: Schema) -> "Candidates":
-        """Bags are in the order of their names, however the entities came by their numbers."""
-        entities, sentences, mentions, (head, tail) = matches
-        rank = np.argsort(sorted(range(len(entities)), key=entities.__getitem__))
+    def of(
+        cls, matches: Matches, texts: Sequence[str], schema: Schema, aliases: Roots | None = None
+    ) -> "Candidates":
+        """A bag joins the aliases of its entities. Bags are in the order of their names."""
+        found, sentences, mentions, (head, tail) = matches
+        aliases = aliases or Roots()
+        ids = {entity: number for number, entity in enumerate(found)}
+        for entity in found:
+            ids.setdefault(aliases[entity], len(ids))
+        entities = list(ids)
+        roots = np.array([ids[aliases[entity]] for entity in entities], np.int64)
+        rank = np.argsort(sorted(range(len(entities)), key=entities.__getitem__))[roots]
         entity_pair = rank[mentions.entity[head]] * len(entities) + rank[mentions.entity[tail]]
         order = np.argsort(entity_pair, kind="stable")
         _, firsts, bag = np.unique(entity_pair[order], return_index=True, return_inverse=True)
         instances = Instances(head[order], tail[order], bag)
         bag_starts = np.append(firsts, len(order))
-        return cls(schema, texts, entities, sentences, mentions, instances, bag_starts)
+        return cls(schema, texts, entities, sentences, mentions, instances, bag_starts, roots)
 
     @property
     def bag_count(self) -> int:
@@ -74,7 +84,7 @@ class Candidates:
     def entities_of_bags(self) -> Ints:
         """[head or tail, bags]."""
         head, tail, _ = (column[self.bag_starts[:-1]] for column in self.instances)
-        return np.array([self.mentions.entity[head], self.mentions.entity[tail]], np.int64)
+        return self.roots.take([self.mentions.entity[head], self.mentions.entity[tail]])
 
     def passages_of(self, instances: Ints) -> Ints:
         return self.sentences.passage[self.mentions.sentence[self.instances.head[instances]]]

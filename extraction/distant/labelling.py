@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
 
 from extraction.distant.arrays import Flags
 from extraction.distant.candidates import Candidates, allowed_classes
+from extraction.distant.curation import Curation, Roots
 from extraction.distant.matching import Matcher, clearly_typed, entity_of, folded_fact
 from extraction.distant.memory import Memory, match_again
 from extraction.distant.pairing import Reach
@@ -23,6 +25,7 @@ class DistantSet:
     """Columns are the schema's relations. A bag that holds no fact is NA, which is a guess."""
 
     matcher: Matcher
+    aliases: Roots
     memory: Memory
     candidates: Candidates
     holds: Flags  # [bags, relations]
@@ -59,17 +62,21 @@ def label(
     *,
     excluded: Collection[str] = (),
     earlier: Memory | None = None,
+    curation: Curation | None = None,
 ) -> DistantSet:
     """`excluded` names are not looked for. With an `earlier` memory, only changes are matched."""
     graph = set(map(folded_fact, facts))
     graph.update(_fact(t, example.text) for example in corpus for t in example.labels.triples)
-    unwanted = set(map(fold, excluded))
-    names = clearly_typed(_uses_of_names(corpus, graph))
+    curation = curation or Curation()
+    roots, unwanted = Roots.of(curation.aliases), set(map(fold, excluded))
+    names = clearly_typed(chain(_uses_of_names(corpus, graph), curation.names))
     matcher = Matcher([entity for entity in names if entity.name not in unwanted])
     memory = match_again(corpus, matcher, schema, reach, earlier, watch)
-    candidates = Candidates.of(memory.matches, [example.text for example in corpus], schema)
-    holds = _facts_by_bag(candidates, graph)
-    return DistantSet(matcher, memory, candidates, holds, *_judgements(candidates, corpus))
+    candidates = Candidates.of(memory.matches, [example.text for example in corpus], schema, roots)
+    retracted = _both_ways(map(roots.fact, map(folded_fact, curation.retracted)), schema)
+    holds = _facts_by_bag(candidates, set(map(roots.fact, graph)).difference(retracted))
+    judgements = _judgements(candidates, corpus, roots)
+    return DistantSet(matcher, roots, memory, candidates, holds, *judgements)
 
 
 def _fact(triple: Triple, text: str) -> Fact:
@@ -105,7 +112,9 @@ def _facts_by_bag(candidates: Candidates, graph: Collection[Fact]) -> Flags:
     return holds
 
 
-def _judgements(candidates: Candidates, corpus: Sequence[Example]) -> tuple[Flags, Flags, Flags]:
+def _judgements(
+    candidates: Candidates, corpus: Sequence[Example], roots: Roots
+) -> tuple[Flags, Flags, Flags]:
     """`accepted`, `denied` and `distant`."""
     schema = candidates.schema
     count = len(candidates.instances.bag)
@@ -119,7 +128,7 @@ def _judgements(candidates: Candidates, corpus: Sequence[Example]) -> tuple[Flag
         true_places = {triple.place for triple in _both_ways(labels.triples, schema)}
         false_places = {triple.place for triple in _both_ways(rejected, schema)}
         # The same names elsewhere in the passage are not false, but the graph may not claim them.
-        false_facts = {_fact(triple, text) for triple in _both_ways(rejected, schema)}
+        false_facts = {roots.fact(_fact(triple, text)) for triple in _both_ways(rejected, schema)}
         instances = order[bounds[passage] : bounds[passage + 1]]
         for instance, (head, tail) in zip(instances, candidates.pairs(instances), strict=True):
             for column, relation in enumerate(schema.relations):
@@ -130,6 +139,6 @@ def _judgements(candidates: Candidates, corpus: Sequence[Example]) -> tuple[Flag
                     accepted[instance, column] = True
                 elif complete or triple.place in false_places:
                     denied[instance, column] = True
-                elif false_facts and _fact(triple, text) in false_facts:
+                elif false_facts and roots.fact(_fact(triple, text)) in false_facts:
                     doubted[instance, column] = True
     return accepted, denied, np.count_nonzero(accepted | denied | doubted, axis=1) == 0

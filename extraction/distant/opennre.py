@@ -1,18 +1,16 @@
 """The labelled set as OpenNRE reads it: a ZIP of two files of instances, and the classes."""
 
-import zipfile
 from collections.abc import Iterator
-from tempfile import TemporaryFile
 
 import msgspec
 import numpy as np
 
 from extraction.distant.arrays import Flags
+from extraction.distant.curation import Roots
 from extraction.distant.labelling import DistantSet
 from extraction.distant.matching import entity_of
+from extraction.formats.zipping import zipped
 from extraction.types import Mention
-
-_CHUNK = 2**20
 
 
 def write(labelled: DistantSet) -> Iterator[bytes]:
@@ -20,16 +18,13 @@ def write(labelled: DistantSet) -> Iterator[bytes]:
     names = ("NA", *labelled.candidates.schema.relations)
     classes = labelled.instance_classes()
     held_out = labelled.held_out_bags(seed=0)[labelled.candidates.instances.bag]
-    with TemporaryFile() as packed:
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr(
-                "rel2id.json", msgspec.json.encode({n: i for i, n in enumerate(names)})
-            )
-            for name, chosen in (("train.txt", ~held_out), ("val.txt", held_out)):
-                with archive.open(name, "w", force_zip64=True) as file:
-                    file.writelines(_lines(labelled, classes & chosen[:, None], names))
-        packed.seek(0)
-        yield from iter(lambda: packed.read(_CHUNK), b"")
+    return zipped(
+        [
+            ("rel2id.json", [msgspec.json.encode({name: n for n, name in enumerate(names)})]),
+            ("train.txt", _lines(labelled, classes & ~held_out[:, None], names)),
+            ("val.txt", _lines(labelled, classes & held_out[:, None], names)),
+        ]
+    )
 
 
 def _lines(labelled: DistantSet, classes: Flags, names: tuple[str, ...]) -> Iterator[bytes]:
@@ -39,13 +34,13 @@ def _lines(labelled: DistantSet, classes: Flags, names: tuple[str, ...]) -> Iter
     for (text, head, tail), column in zip(quotes, columns, strict=True):
         line = {
             "text": text,
-            "h": _end(head, text),
-            "t": _end(tail, text),
+            "h": _end(head, text, labelled.aliases),
+            "t": _end(tail, text, labelled.aliases),
             "relation": names[column],
         }
         yield msgspec.json.encode(line) + b"\n"
 
 
-def _end(mention: Mention, text: str) -> dict[str, object]:
-    name, kind = entity_of(mention, text)
+def _end(mention: Mention, text: str, aliases: Roots) -> dict[str, object]:
+    name, kind = aliases[entity_of(mention, text)]
     return {"id": f"{kind}:{name}", "name": mention.name_in(text), "type": kind, "pos": mention[:2]}

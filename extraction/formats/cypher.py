@@ -2,54 +2,93 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
-from typing import TypeVar
+from itertools import groupby
+from operator import attrgetter, itemgetter
 
-from extraction.formats.graph import Edge, Node
+from extraction.formats.graph import Edge, Graph, Node, Pruning, batches
 
-_BATCH = 500
 # With ";" escaped too, even a loader that splits the script at semicolons reads it rightly.
-_NEEDS_CODE = re.compile("[\0-\x1f\x7f\x85\u2028\u2029;]")
+_SPECIAL = re.compile("[\\\\'\0-\x1f\x7f\x85\u2028\u2029;]")
+_ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n"}
+_ENDS = "MATCH (h:Entity {id: row.head}) MATCH (t:Entity {id: row.tail})"
+_PROVENANCE = ", ".join(
+    f"r.{key} = row.{key}" for key in ("evidence", "file", "page", "line", "quote")
+)
 
-Item = TypeVar("Item", Node, Edge)
 
-
-def write(nodes: Iterable[Node], edges: Iterable[Edge]) -> Iterator[bytes]:
-    """Nodes ordered by type and edges by relation give the fewest statements."""
+def write(graph: Graph) -> Iterator[bytes]:
     yield b"CREATE CONSTRAINT entity_id IF NOT EXISTS FOR (n:Entity) REQUIRE n.id IS UNIQUE;\n"
-    for type_name, of_type in groupby(nodes, key=lambda node: node.type):
-        merge = f"MERGE (n:Entity:{_name(type_name)} {{id: row.id}}) SET n.name = row.name"
-        for batch in _batches(of_type):
-            yield _statement((f"id: {_text(n.id)}, name: {_text(n.name)}" for n in batch), merge)
-    for relation, of_relation in groupby(edges, key=lambda edge: edge.relation):
-        merge = (
-            "MATCH (h:Entity {id: row.head}) MATCH (t:Entity {id: row.tail}) "
-            f"MERGE (h)-[r:{_name(relation)}]->(t) SET r.evidence = row.evidence, "
-            "r.file = row.file, r.line = row.line, r.quote = row.quote"
+    project = _text(graph.project)
+    for type_name, nodes in groupby(graph.nodes(), key=attrgetter("type")):
+        label = _name(label_of(type_name, graph))
+        yield from _statements(
+            map(_node_row, nodes),
+            # A node whose type has been renamed is found by its id, and gains the new label.
+            f"OPTIONAL MATCH (old:Entity {{id: row.id}}) WHERE NOT old:{label} SET old:{label} "
+            f"WITH row MERGE (n:Entity:{label} {{id: row.id}}) SET n.name = row.name, "
+            f"n.aliases = row.aliases, n.type = {_text(type_name)}, n.project = {project}",
         )
-        for edge_batch in _batches(of_relation):
-            yield _statement(map(_edge_row, edge_batch), merge)
+    stamp = f", r.edition = {_text(graph.pruning.edition)}" if graph.pruning else ""
+    for relation, edges in groupby(graph.edges(), key=attrgetter("relation")):
+        yield from _statements(
+            map(_edge_row, edges),
+            f"{_ENDS} MERGE (h)-[r:{_name(relation)} {{project: {project}}}]->(t) "
+            f"SET {_PROVENANCE}{stamp}",
+        )
+    if graph.pruning:
+        yield from _prune(project, graph.pruning)
+
+
+def label_of(type_name: str, graph: Graph) -> str:
+    """Some engines have one set of names for labels and relationship types."""
+    taken = {term.name for term in graph.relations}
+    if type_name not in taken:
+        return type_name
+    taken.update(term.name for term in graph.types)
+    while type_name in taken:
+        type_name += "_Entity"
+    return type_name
+
+
+def _prune(project: str, pruning: Pruning) -> Iterator[bytes]:
+    """Last, so that a load which breaks off removes nothing. Others' edges keep their nodes."""
+    edition = _text(pruning.edition)
+    for relation, facts in groupby(pruning.left_out, key=itemgetter(1)):
+        yield from _statements(
+            (f"{{head: {_text(head)}, tail: {_text(tail)}}}" for head, _, tail in facts),
+            f"{_ENDS} MATCH (h)-[r:{_name(relation)} {{project: {project}}}]->(t) "
+            f"SET r.edition = {edition}",
+        )
+    yield (
+        f"MATCH (:Entity)-[r]->(:Entity) WHERE r.project = {project} "
+        f"AND coalesce(r.edition, '') <> {edition} DELETE r;\n"
+        f"MATCH (n:Entity) WHERE n.project = {project} AND NOT (n)--() DELETE n;\n"
+    ).encode()
+
+
+def _node_row(node: Node) -> str:
+    aliases = ", ".join(map(_text, node.aliases))
+    return f"{{id: {_text(node.id)}, name: {_text(node.name)}, aliases: [{aliases}]}}"
 
 
 def _edge_row(edge: Edge) -> str:
     return (
-        f"head: {_text(edge.head.id)}, tail: {_text(edge.tail.id)}, evidence: {edge.evidence}, "
-        f"file: {_text(edge.file)}, line: {edge.line}, quote: {_text(edge.quote)}"
+        f"{{head: {_text(edge.head_id)}, tail: {_text(edge.tail_id)}, evidence: {edge.evidence}, "
+        f"file: {_text(edge.file)}, page: {edge.page or 'null'}, line: {edge.line or 'null'}, "
+        f"quote: {_text(edge.quote)}}}"
     )
 
 
-def _statement(rows: Iterable[str], clause: str) -> bytes:
-    return f"UNWIND [{', '.join(f'{{{row}}}' for row in rows)}] AS row {clause};\n".encode()
-
-
-def _batches(items: Iterator[Item]) -> Iterator[list[Item]]:
-    while batch := list(islice(items, _BATCH)):
-        yield batch
+def _statements(rows: Iterable[str], clauses: str) -> Iterator[bytes]:
+    return (f"UNWIND [{', '.join(batch)}] AS row {clauses};\n".encode() for batch in batches(rows))
 
 
 def _text(value: str) -> str:
-    escaped = value.replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n")
-    return "'" + _NEEDS_CODE.sub(lambda match: f"\\u{ord(match[0]):04x}", escaped) + "'"
+    return f"'{_SPECIAL.sub(_escape, value)}'"
+
+
+def _escape(match: re.Match[str]) -> str:
+    return _ESCAPES.get(match[0]) or f"\\u{ord(match[0]):04x}"
 
 
 def _name(name: str) -> str:

@@ -1,21 +1,62 @@
 """The graph as the export formats see it."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+from extraction.types import Schema
+
+Item = TypeVar("Item")
 
 
 class Node(NamedTuple):
     id: str
     name: str
     type: str
+    aliases: tuple[str, ...] = ()
 
 
 class Edge(NamedTuple):
-    """A fact, with the first of its evidence."""
+    """A fact, with the first of its evidence. The fields are the columns of the CSV."""
 
-    head: Node
+    head: str
+    head_type: str
     relation: str
-    tail: Node
-    evidence: int
-    file: str
-    line: int
-    quote: str
+    tail: str
+    tail_type: str
+    evidence: int = 1
+    file: str = ""
+    page: int | None = None
+    line: int | None = None
+    quote: str = ""
+    head_id: str = ""
+    tail_id: str = ""
+
+
+class Term(NamedTuple):
+    name: str
+    labels: Mapping[str, str]  # by language
+    definitions: Mapping[str, str]
+
+
+class Pruning(NamedTuple):
+    edition: str  # changes whenever the set of facts does
+    left_out: Iterable[tuple[str, str, str]]  # (id, relation, id): facts that only a filter omits
+
+
+@dataclass(frozen=True)
+class Graph:
+    project: str
+    types: Sequence[Term]
+    relations: Sequence[Term]
+    schema: Schema
+    nodes: Callable[[], Iterable[Node]]  # grouped by type
+    edges: Callable[[], Iterable[Edge]]  # grouped by relation
+    pruning: Pruning | None = None
+
+
+def batches(items: Iterable[Item], size: int = 500) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch

@@ -3,43 +3,32 @@
 import codecs
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain
 
-from extraction.formats.graph import Edge
+from extraction.formats.graph import Edge, batches
 
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
-_FACT_COLUMNS = (
-    *("head", "head_type", "relation", "tail", "tail_type"),
-    *("evidence", "file", "line", "quote", "head_id", "tail_id"),
-)
+# After marks too, or `as_typed` could not tell a mark from an apostrophe that was there.
+_is_formula = re.compile(r"[\s']*[-=+@＝＋－＠]").match
 
 
 def write_facts(edges: Iterable[Edge]) -> Iterator[bytes]:
-    rows = (
-        (head.name, head.type, relation, tail.name, tail.type, *source, head.id, tail.id)
-        for head, relation, tail, *source in edges
-    )
-    return write(_FACT_COLUMNS, rows)
+    return write(Edge._fields, edges)
 
 
 def write(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
     yield codecs.BOM_UTF8
-    remaining = iter(rows)
-    batch: list[Sequence[object]] = [header]
-    while batch:
+    for batch in batches(chain([header], rows)):
         buffer = io.StringIO()
-        csv.writer(buffer).writerows(map(_inert, row) for row in batch)
+        csv.writer(buffer).writerows(map(_inert, batch))
         yield buffer.getvalue().encode()
-        batch = list(islice(remaining, 1000))
 
 
 def as_typed(cell: str) -> str:
     """Without the mark that `write` puts before a would-be formula."""
-    return cell[1:] if cell == _inert(cell[1:]) else cell
+    return cell[1:] if cell.startswith("'") and _is_formula(cell) else cell
 
 
-def _inert(cell: object) -> object:
-    if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS):
-        return f"'{cell}"
-    return cell
+def _inert(row: Sequence[object]) -> list[object]:
+    return [f"'{cell}" if type(cell) is str and _is_formula(cell) else cell for cell in row]

@@ -27,7 +27,7 @@ FOR_MANAGERS = FOR_REVIEWERS | {
     *("ontology", "ontology_file", "confirm_ontology", "new_entity_type", "entity_type"),
     *("change_entity_type", "new_relation", "relation", "change_relation"),
     # The graph
-    *("export",),
+    *("export", "prepare_download"),
     # Models
     *("models", "retrain", "predict", "activate"),
     # Distant labelling

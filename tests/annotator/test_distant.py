@@ -16,7 +16,7 @@ from annotator.actions.training.predicting import PASSAGES_A_BAG
 from annotator.models import DistantRun, Job
 from annotator.queries.distant import distant_set, latest_run
 from annotator.queries.status import status
-from annotator.tasks.distant import label_distantly
+from annotator.tasks.distant import label_distantly, pack_for_opennre
 from annotator.tasks.training import train_bag
 from tests.cast import facts, load, make_project
 from tests.texts import BEARING, FAULT, LEAK, PARTS, PUMP, STATES, fault, record
@@ -35,7 +35,8 @@ def load_facts(project, *pairs):
 
 def work(project):
     for job in project.jobs.filter(state=Job.State.QUEUED):
-        {"distant": label_distantly, "train_bag": train_bag}[job.kind](job.pk)
+        tasks = {"distant": label_distantly, "download": pack_for_opennre, "train_bag": train_bag}
+        tasks[job.kind](job.pk)
     assert {job.state for job in project.jobs.all()} == {Job.State.DONE}
 
 
@@ -121,6 +122,9 @@ def test_the_page_shows_the_labels_and_a_name_is_excluded_and_let_in_again(
     assert page.context["summary"].instances == 7  # what people marked stays
     assert "Passages read: 2 of 3" in page.text
     assert not default_storage.exists(first_memory)
+    assert "has to be prepared" in manager.open("export", "distant").text
+    manager.press("prepare_download")
+    work(project)
     archive = zipfile.ZipFile(io.BytesIO(b"".join(manager.open("export", "distant"))))
     assert archive.read("train.txt").count(b"\n") + archive.read("val.txt").count(b"\n") == 7
 
@@ -131,6 +135,7 @@ def test_the_page_shows_the_labels_and_a_name_is_excluded_and_let_in_again(
     assert DistantRun.objects.get().summary.instances == 8
     load(project, "水泵又漏水")
     assert "have changed" in manager.open("distant").text
+    assert "has to be prepared" in manager.open("export", "distant").text
 
 
 def test_a_table_and_raw_text_are_enough_to_start_reviewing(project, manager, reviewer):

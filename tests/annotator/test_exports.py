@@ -19,7 +19,7 @@ def test_csv_has_one_row_a_fact_with_its_evidence(project, manager):
     load(project, record(again, fault(again, "水泵", "漏水")), record(LEAK, PUMP))
     header, row = csv.reader(io.StringIO(download(manager, "csv").decode("utf-8-sig")))
     assert header[:5] == ["head", "head_type", "relation", "tail", "tail_type"]
-    assert row[:9] == [
+    assert row[:10] == [
         "水泵",
         PART,
         FAULT,
@@ -27,6 +27,7 @@ def test_csv_has_one_row_a_fact_with_its_evidence(project, manager):
         STATE,
         "2",
         "reports.jsonl",
+        "",
         "1",
         "水泵又漏水了。",
     ]

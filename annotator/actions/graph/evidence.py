@@ -1,16 +1,27 @@
 """Evidence comes and goes. These run inside `writing`."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from annotator.actions.graph.filing import Edge, drop_unsupported, fact_ids
+from annotator.actions.graph.facts import Edge, fact_ids, recount
 from annotator.actions.graph.linking import links_to
 from annotator.models import Document, Evidence, Passage, Project, Verdict
+from annotator.models.bulk import chunks, insert
 from annotator.models.review import span_columns
+from annotator.models.sql import rows
 from extraction import types
+from extraction.text.sentences import quote
 from extraction.types import Triple
+
+_NO_SPANS = {f"{span}_{edge}": 0 for span in ("head", "tail", "quote") for edge in ("start", "end")}
+# CROSS JOIN makes SQLite start from the pairs.
+_BETWEEN = """
+    WITH pair (head, tail) AS (VALUES {})
+    SELECT document_id, head_id, relation_id, tail_id FROM pair CROSS JOIN annotator_evidence
+    WHERE head_id = pair.head AND tail_id = pair.tail
+"""
 
 
 class Support(NamedTuple):
@@ -30,41 +41,30 @@ def linked(project: Project, facts: Sequence[types.Fact]) -> list[Edge]:
 
 def add_evidence(project: Project, supports: Sequence[Support]) -> None:
     edges = linked(project, [triple.fact_in(passage.text) for passage, triple, _ in supports])
-    Evidence.objects.bulk_create(
-        Evidence(
-            fact_id=fact,
-            document_id=passage.document_id,
-            line=passage.line,
-            passage_id=passage.pk,
-            verdict=verdict,
-            **edge.columns,
-            **span_columns(triple),
-        )
-        for (passage, triple, verdict), edge, fact in zip(
-            supports, edges, fact_ids(project, edges), strict=True
-        )
-    )
+    _store(project, edges, [_source(*support) for support in supports])
 
 
 def add_rows(project: Project, table: Document, lines: Sequence[tuple[int, types.Fact]]) -> int:
     """Returns how many were stored. A table gives each statement once, at its first line."""
-    edges = linked(project, [fact for _, fact in lines])
-    ends = {link.entity for edge in edges for link in (edge.head, edge.tail)}
-    stored = Evidence.objects.filter(head__in=ends).values_list(
-        "document", "head", "relation", "tail"
-    )
-    seen = {row[1:] for row in stored.filter(tail__in=ends) if row[0] == table.pk}
-    new = []
-    for (line, _), edge in zip(lines, edges, strict=True):
+    relations = project.catalogue.relations.by_id
+
+    def readings(edge: Edge) -> set[tuple[int, int, int]]:
         statement = edge.head.entity, edge.relation, edge.tail.entity
-        symmetric = project.catalogue.relations.by_id[edge.relation].symmetric
-        if statement not in seen and not (symmetric and statement[::-1] in seen):
-            seen.add(statement)
-            new.append((line, edge))
-    Evidence.objects.bulk_create(
-        Evidence(fact_id=fact, document=table, line=line, **edge.columns)
-        for (line, edge), fact in zip(new, fact_ids(project, [e for _, e in new]), strict=True)
-    )
+        return {statement, statement[::-1]} if relations[edge.relation].symmetric else {statement}
+
+    edges = linked(project, [fact for _, fact in lines])
+    seen = set()
+    for some in chunks({(head, tail) for edge in edges for head, _, tail in readings(edge)}):
+        query = _BETWEEN.format(", ".join(["(%s, %s)"] * len(some)))
+        stored = rows(query, [end for pair in some for end in pair])
+        seen |= {row[1:] for row in stored if row[0] == table.pk}
+    new, sources = [], []
+    for (line, _), edge in zip(lines, edges, strict=True):
+        if seen.isdisjoint(readings(edge)):
+            seen |= readings(edge)
+            new.append(edge)
+            sources.append({"document_id": table.pk, "line": line, **_NO_SPANS})
+    _store(project, new, sources)
     return len(new)
 
 
@@ -72,5 +72,25 @@ def remove_evidence(project: Project, evidence: QuerySet[Evidence]) -> int:
     facts = list(evidence.values_list("fact", flat=True))
     if facts:
         evidence.delete()
-        drop_unsupported(project, facts)
+        recount(project, facts)
     return len(facts)
+
+
+def _source(passage: Passage, triple: Triple, verdict: Verdict | None) -> dict[str, Any]:
+    start, end = quote(passage.text, *triple.extent)
+    return {
+        "document_id": passage.document_id,
+        "line": passage.line,
+        "passage_id": passage.pk,
+        "verdict_id": verdict.pk if verdict else None,
+        "quote_start": start,
+        "quote_end": end,
+        **span_columns(triple),
+    }
+
+
+def _store(project: Project, edges: Sequence[Edge], sources: Sequence[dict[str, Any]]) -> None:
+    facts = fact_ids(project, edges)
+    filed = zip(facts, edges, sources, strict=True)
+    insert(Evidence, ({"fact_id": fact, **edge.columns, **source} for fact, edge, source in filed))
+    recount(project, facts, may_leave=False)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extraction.formats import reading, spreadsheet, tables
-from extraction.formats.graph import Edge, Node
+from extraction.formats.graph import Edge
 from extraction.formats.problems import UnreadableFileError
 from extraction.types import Entity, Fact
 
@@ -113,8 +113,6 @@ name_texts = (
 
 @given(st.lists(st.tuples(name_texts, name_texts), min_size=1))
 def test_the_graphs_own_csv_reads_back(pairs):
-    edges = [
-        Edge(Node("e", h, "部件"), "故障", Node("e", t, "状态"), 1, "f", 1, t) for h, t in pairs
-    ]
+    edges = [Edge(h, "部件", "故障", t, "状态", quote=t) for h, t in pairs]
     expected = [Fact(Entity(h, "部件"), "故障", Entity(t, "状态")) for h, t in pairs]
     assert facts(read(b"".join(spreadsheet.write_facts(edges)))) == expected

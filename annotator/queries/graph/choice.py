@@ -1,0 +1,99 @@
+"""The part of the graph that a page or an export is narrowed to."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import (
+    BooleanField,
+    Count,
+    ExpressionWrapper,
+    F,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+)
+from django.db.models.functions import Coalesce
+from django.utils.translation import gettext as _
+
+from annotator.models import Evidence, Fact, Project, Tag
+from ontology.spec import OntologyError
+
+
+def tag_names(project: Project) -> list[str]:
+    tags = Tag.objects.filter(document__project=project)
+    return sorted(tags.values_list("name", flat=True).distinct())
+
+
+@dataclass(frozen=True)
+class Choice:
+    """With tags, only the evidence in documents that have one of them counts."""
+
+    relations: tuple[int, ...] = ()  # none is all
+    least_evidence: int = 1
+    tags: tuple[str, ...] = ()
+
+    @classmethod
+    def named(
+        cls,
+        project: Project,
+        relations: Iterable[str] = (),
+        least_evidence: int = 1,
+        tags: Iterable[str] = (),
+    ) -> "Choice":
+        """A name that the project does not know is refused: it would give an empty graph."""
+        terms, ids, tags = project.catalogue.relations, [], tuple(tags)
+        for name in relations:
+            if (relation := terms.find(name)) is None:
+                message = _("There is no relation “%(name)s”. There are: %(known)s.")
+                raise OntologyError(message % {"name": name, "known": ", ".join(terms.by_name)})
+            ids.append(relation.pk)
+        if tags and (unknown := set(tags).difference(tag_names(project))):
+            raise OntologyError(_("No document has the tag “%s”.") % min(unknown))
+        return cls(tuple(ids), min(max(1, least_evidence), 2**31 - 1), tags)
+
+    @property
+    def is_everything(self) -> bool:
+        return self == Choice()
+
+    def facts(self, project: Project) -> QuerySet[Fact]:
+        """Each with its `count` of evidence."""
+        facts = Fact.objects.filter(project=project)
+        if self.tags:
+            tagged = Evidence.objects.filter(document__in=self.documents(project))
+            facts = facts.filter(pk__in=tagged.values("fact"))
+        return self.among(project, facts)
+
+    def among(self, project: Project, facts: QuerySet[Fact]) -> QuerySet[Fact]:
+        """As `facts`, for the few that the caller has picked by their ends."""
+        if self.relations:
+            facts = facts.filter(relation__in=self.relations)
+        counted: Any = facts.annotate(
+            count=self.count(project, "pk") if self.tags else F("sources")
+        )
+        if self.tags or self.least_evidence > 1:
+            counted = counted.filter(count__gte=self.least_evidence)
+        return counted  # type: ignore[no-any-return]
+
+    def evidence(self, project: Project, fact: Any) -> QuerySet[Evidence]:
+        """Of one fact: text before tables, and the earliest first."""
+        evidence = Evidence.objects.filter(fact=fact)
+        if self.tags:
+            # The sum keeps SQLite from going through all the evidence of those documents.
+            evidence = evidence.alias(source=F("document") + 0).filter(
+                source__in=self.documents(project)
+            )
+        return evidence.order_by(_IS_NO_TEXT, "pk")
+
+    def count(self, project: Project, fact: str) -> Subquery:
+        sources = Count(Coalesce("passage", F("document") * -1), distinct=True)
+        evidence = self.evidence(project, OuterRef(fact)).order_by().values("fact")
+        return Subquery(evidence.annotate(sources=sources).values("sources"))
+
+    def documents(self, project: Project) -> QuerySet[Tag, Any]:
+        return Tag.objects.filter(document__project=project, name__in=self.tags).values("document")
+
+
+_IS_NO_TEXT = ExpressionWrapper(Q(passage=None), BooleanField())
+EVERYTHING = Choice()

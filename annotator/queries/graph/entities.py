@@ -1,0 +1,93 @@
+from typing import NamedTuple
+
+from django.db.models import Func, IntegerField, Q, QuerySet, Value
+from django.shortcuts import get_object_or_404
+
+from annotator.models import Edit, Entity, Evidence, Project, Ruling
+from annotator.models.graph import key_of
+
+
+class Position(Func):
+    """Of a part in a text, from 1. It is quicker than LIKE, and has no wildcards."""
+
+    function = "instr"
+    output_field = IntegerField()
+
+    def as_postgresql(self, compiler, connection):  # type: ignore[no-untyped-def]
+        return self.as_sql(compiler, connection, function="strpos")
+
+
+class Hit(NamedTuple):
+    entity: Entity
+    alias: str  # that it was found by, if its name does not hold the text
+
+
+def access_entity(project: Project, entity_id: int) -> Entity:
+    """An alias gives the entity that it stands for."""
+    entity = access_name(project, entity_id)
+    return entity.root or entity
+
+
+def access_name(project: Project, entity_id: int) -> Entity:
+    return get_object_or_404(project.entities.select_related("root"), pk=entity_id)
+
+
+def access_edit(project: Project, edit_id: int) -> Edit:
+    return get_object_or_404(project.edits, pk=edit_id)
+
+
+def root_of(entity_id: int) -> Entity:
+    """As it is now."""
+    entity = Entity.objects.select_related("root").get(pk=entity_id)
+    return entity.root or entity
+
+
+def group_of(root: int) -> QuerySet[Entity]:
+    return Entity.objects.filter(Q(pk=root) | Q(root=root))
+
+
+def in_graph(project: Project) -> QuerySet[Entity]:
+    return project.entities.filter(degree__gt=0)
+
+
+def aliases_of(entity: Entity) -> list[Entity]:
+    """Its other names, by their `spelling`. After a renaming, its own row is among them."""
+    return list(group_of(entity.pk).exclude(key=key_of(entity.name)).order_by("pk"))
+
+
+def is_in_use(entity: Entity) -> bool:
+    """Whether the name is more than a row: something is said of it, or it is part of a merge."""
+    named = Q(head=entity) | Q(tail=entity)
+    return (
+        entity.root_id is not None
+        or entity.aliases.exists()
+        or Evidence.objects.filter(named).exists()
+        or Ruling.objects.filter(named).exists()
+    )
+
+
+def named_with(project: Project, text: str) -> QuerySet[Entity]:
+    """Entities and aliases whose name holds the text, whatever its width, case and spacing."""
+    return project.entities.alias(at=Position("key", Value(key_of(text)))).filter(at__gt=0)
+
+
+def search(project: Project, text: str, most: int = 50, type_id: int | None = None) -> list[Hit]:
+    """Whole names first, then the best connected."""
+    key = key_of(text)
+    if not key:
+        return []
+    known = Q(degree__gt=0) | Q(root__isnull=False) | Q(listed=True)
+    known &= Q(type=type_id) if type_id else Q()
+    whole = project.entities.filter(key=key).values_list("pk", "root", "degree", "listed", "type")
+    # Not filtered in the query, where it would draw SQLite to the index by degree.
+    ids = [row[0] for row in whole if any(row[1:4]) and type_id in (None, row[4])]
+    parts = named_with(project, text).filter(known).order_by("-degree", "key")
+    ids += parts.values_list("pk", flat=True)[:most]
+    found = Entity.objects.select_related("root").in_bulk(ids)
+    hits: dict[int, Hit] = {}
+    for entity in sorted(
+        found.values(), key=lambda e: (e.key != key, -(e.root or e).degree, e.key)
+    ):
+        root = entity.root or entity
+        hits.setdefault(root.pk, Hit(root, "" if key in key_of(root.name) else entity.spelling))
+    return list(hits.values())[:most]
