@@ -10,7 +10,7 @@ from unicodedata import east_asian_width
 
 from ontology.catalogue import Catalogue
 from ontology.models import RelationType, Term
-from ontology.spec import grouped
+from ontology.spec import PairsSpec, grouped
 
 WIDTH = 1040
 _BOX_WIDTH, _BOX_HEIGHT, _ROW = 180, 28, 36
@@ -73,6 +73,7 @@ class Diagram:
 
 
 def draw(catalogue: Catalogue, only: RelationType | None = None) -> Diagram:
+    """Each relation once, with all its heads and tails; or `only` one, with its exact pairs."""
     types = catalogue.types.active
     pairs = defaultdict(list)
     for head, relation_id, tail in sorted(catalogue.pair_ids):
@@ -82,7 +83,7 @@ def draw(catalogue: Catalogue, only: RelationType | None = None) -> Diagram:
     groups = [
         (relation, group)
         for relation in ([only] if only else catalogue.relations.active)
-        for group in grouped(pairs[relation.pk])
+        for group in (grouped if only else _outline)(pairs[relation.pk])
     ]
     heads = {name for _, group in groups for name in group.heads}
     tails = {name for _, group in groups for name in group.tails}
@@ -98,6 +99,11 @@ def draw(catalogue: Catalogue, only: RelationType | None = None) -> Diagram:
         for box, (_, group) in zip(middle, groups, strict=True)
     ]
     return Diagram([*starts.values(), *ends.values()], links, height)
+
+
+def _outline(pairs: Sequence[tuple[str, str]]) -> list[PairsSpec]:
+    ends = (tuple(dict.fromkeys(names)) for names in zip(*pairs, strict=True))
+    return [PairsSpec(*ends)] if pairs else []
 
 
 def _column(terms: Sequence[Term], x: int, height: int) -> list[Box]:

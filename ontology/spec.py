@@ -1,5 +1,6 @@
 """An ontology as a plain document, and as a TOML file. The presets are such files."""
 
+import re
 import string
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -53,7 +54,7 @@ class Wording(_Part, frozen=True):
 class TermSpec(_Part, frozen=True):
     name: str
     formerly: tuple[str, ...] = ()  # it takes over the work of any type that has such a name
-    colour: Annotated[str, msgspec.Meta(pattern=r"^(#[0-9a-fA-F]{6})?\Z")] = ""
+    colour: str = ""
     key: str = ""
     retired: bool = False
     zh: Wording = Wording()
@@ -160,7 +161,7 @@ def is_usable_name(name: str) -> bool:
 
 def check(spec: OntologySpec) -> None:
     for kind in KINDS:
-        _check_names(spec.terms(kind))
+        _check_terms(spec.terms(kind))
         _check_keys([term for term in spec.terms(kind) if not term.retired], KEYS[kind])
     groups = (group for relation in spec.relations for group in relation.pairs)
     if sum(len(group.heads) * len(group.tails) for group in groups) > MAX_PAIRS:
@@ -174,12 +175,14 @@ def check(spec: OntologySpec) -> None:
             )
 
 
-def _check_names(terms: Sequence[TermSpec]) -> None:
+def _check_terms(terms: Sequence[TermSpec]) -> None:
     if len(terms) > MAX_TYPES:
         raise OntologyError(_("An ontology holds at most %s types of each kind.") % MAX_TYPES)
     names = Counter(fold(term.name) for term in terms)
     claims = Counter(name for term in terms for name in set(map(fold, term.formerly)))
     for term in terms:
+        if not re.fullmatch("(#[0-9a-fA-F]{6})?", term.colour):
+            raise OntologyError(_("Write the colour of “%s” like #2563eb.") % term.name)
         for name in (term.name, *term.formerly):
             if not is_usable_name(name):
                 raise OntologyError(

@@ -40,7 +40,7 @@ class TermForm(forms.Form):
         max_length=LONGEST_NAME,
         help_text=_("Files and exports use it. Existing work follows a new name."),
     )
-    colour = forms.RegexField(r"^#[0-9a-fA-F]{6}\Z", label=_("Colour"), widget=forms.ColorInput)
+    colour = forms.CharField(label=_("Colour"), widget=forms.ColorInput)
     key = forms.ChoiceField(label=_("Key"), required=False)
 
     def __init__(self, data: QueryDict | None, catalogue: Catalogue, term: Term | None) -> None:

@@ -69,7 +69,8 @@ def test_the_diagram_shows_exactly_the_allowed_pairs(db, name):
     catalogue = catalogue_of(building.create(spec.preset(name), "zh"))
     drawn = [
         (head.term.pk, link.box.term.pk, tail.term.pk)
-        for link in diagram.draw(catalogue).links
+        for relation in catalogue.relations
+        for link in diagram.draw(catalogue, relation).links
         for head in link.heads
         for tail in link.tails
     ]
