@@ -158,7 +158,7 @@ def test_no_suggestions_on_evaluation_passages_or_when_switched_off(project, fir
 def test_saving_and_moving_on_takes_a_fixed_number_of_queries(
     project, first, second, django_assert_num_queries
 ):
-    load(project, LEAK, *(f"第{n}台水泵漏水。" for n in range(31)))
+    load(project, LEAK, *(f"第{n}台水泵漏水。" for n in range(30)))
     for person, expected in ((first, 18), (second, 27)):  # the second also settles
         annotation = person.claim()
         with django_assert_num_queries(expected + connection.features.has_select_for_update):
