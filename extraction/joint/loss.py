@@ -5,27 +5,27 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, pad
 
 from extraction.joint.inputs import Inputs
-from extraction.joint.network import Logits, Network
+from extraction.joint.network import Head, Logits
 from extraction.joint.targets import FALSE, TRUE, UNKNOWN, Targets
 
 # Not the batch's own length, which would make a triple in a short text count for more.
 _USUAL_LENGTH = 170
 
 
-def joint_loss(network: Network, logits: Logits, inputs: Inputs, targets: Targets) -> Tensor:
+def joint_loss(head: Head, logits: Logits, inputs: Inputs, targets: Targets) -> Tensor:
     present, candidates = inputs.has_character, logits.candidates
     rivals = candidates.present.shape[1] - targets.has_span.shape[1]
 
     labelled = targets.span_grid(targets.types != UNKNOWN, present.shape[1])
     types = pad(targets.types, (0, rivals), value=UNKNOWN)  # [batch, candidates]
     losses = [
-        network.finder.loss(logits.mentions, labelled, present, targets),
+        head.finder.loss(logits.mentions, labelled, present, targets),
         cross_entropy(logits.types.mT, types, ignore_index=UNKNOWN, reduction="sum"),
     ]
     if logits.whole is not None:
         losses.append(targets.loss(logits.whole, types != UNKNOWN, candidates.present))
 
-    if not network.pairing.learns_from_rivals:
+    if not head.pairing.learns_from_rivals:
         candidates = candidates._replace(present=pad(targets.has_span, (0, rivals)))
     truth = pad(targets.pairs, (0, 0, 0, rivals, 0, rivals), value=UNKNOWN)
     true, counted = truth == TRUE, candidates.pairs[..., None]

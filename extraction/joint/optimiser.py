@@ -1,9 +1,12 @@
 """AdamW for one phase of training."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
 
-from extraction.joint.network import Network
+from extraction.joint.encoder import Encoder
+from extraction.joint.network import Head
 from extraction.joint.settings import JointSettings, Phase
 
 _WARM_UP = 0.05  # the share of steps over which the learning rate rises
@@ -12,11 +15,18 @@ _RECENCY = 5  # the average leans on about the last fifth of the steps
 
 
 class Optimiser:
-    def __init__(self, network: Network, settings: JointSettings, phase: Phase, steps: int) -> None:
-        new = [p for name, p in network.named_parameters() if not name.startswith("encoder.")]
+    def __init__(
+        self,
+        encoder: Encoder,
+        heads: Sequence[Head],
+        settings: JointSettings,
+        phase: Phase,
+        steps: int,
+    ) -> None:
+        new = [weight for head in heads for weight in head.parameters()]
         groups = [(new, phase.learning_rate)]
         if phase.encoder_learning_rate:
-            tuned = [p for p in network.encoder.parameters() if p.requires_grad]
+            tuned = [p for p in encoder.parameters() if p.requires_grad]
             rate = phase.learning_rate if settings.embedding_width else phase.encoder_learning_rate
             groups.append((tuned, rate))
         self.weights: list[Tensor] = [weight for weights, _ in groups for weight in weights]

@@ -26,6 +26,7 @@ class Phase:
     enough_steps: int | None = None  # a large data set gets fewer epochs
 
 
+CONTINUING_SHARE = 0.4  # of the steps, for a training that starts from an earlier model
 _FROZEN = Phase(20, 2e-3, enough_steps=1700)
 
 
@@ -45,6 +46,7 @@ class JointSettings:
     relation_gate: bool = False  # relation attention and the gate
     mentions: Literal["boundaries", "spans"] = "spans"
     pairing: Literal["biaffine", "bilstm", "distance"] = "distance"
+    members: int = 1  # heads over the one encoder, trained apart, that vote
 
     dropout: float = 0.25
     token_dropout: float = 0.1  # the share of tokens hidden from the layers above the encoder
@@ -61,7 +63,7 @@ class JointSettings:
 
 PRESETS = {
     "fast": JointSettings(),
-    "accurate": JointSettings(phases=(_FROZEN, Phase(3, 1e-3, encoder_learning_rate=1e-4))),
+    "accurate": JointSettings(members=4),
     # Table 4 and section 4.1.2.
     "paper": JointSettings(
         encoder="microsoft/mdeberta-v3-base",

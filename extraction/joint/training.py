@@ -1,30 +1,23 @@
-"""Training, and the choice of the threshold."""
+"""From examples to a model with its threshold."""
 
-import random
 from collections.abc import Callable, Sequence
 
 import torch
-from torch.nn.utils.rnn import pad_sequence
 
 from extraction import model_folder, scoring
-from extraction.joint.batches import schedule
-from extraction.joint.encoder import Encode, Encoder
+from extraction.joint.encoder import Encoder
+from extraction.joint.fitting import Fitting, OnLoss
 from extraction.joint.inputs import Inputs, by_length
-from extraction.joint.lessons import Lesson, Swapper
+from extraction.joint.lessons import Lesson
 from extraction.joint.lexicon import Lexicon
-from extraction.joint.loss import joint_loss
 from extraction.joint.model import DEFAULT_THRESHOLD, JointModel
 from extraction.joint.network import Network
-from extraction.joint.optimiser import Optimiser
-from extraction.joint.settings import JointSettings, Phase
-from extraction.joint.targets import Targets
+from extraction.joint.settings import JointSettings
 from extraction.joint.tokens import tokenize
 from extraction.joint.windows import windows
 from extraction.types import Example, Labels, Progress, Schema, TooLittleDataError, no_progress
 
-_SWAPPING_STEPS = 0.9  # the share of a phase; the rest sees the text as it is
 _MOST_TOKENS_KEPT = 600_000  # at 1.5 kB each; with more, every step runs the encoder
-_COST_OF_TUNING = 20  # about how many frozen steps take the time of one that tunes the encoder
 
 
 def train(
@@ -33,26 +26,33 @@ def train(
     schema: Schema,
     settings: JointSettings,
     progress: Progress = no_progress,
+    *,
+    start: JointModel | None = None,
+    on_loss: OnLoss | None = None,
 ) -> JointModel:
+    """`start` has the same schema and settings. Its network is taken over, for fewer steps."""
     examples = [_within(schema, example) for example in examples]
     _check_enough(examples)
     with torch.random.fork_rng(range(torch.cuda.device_count())):
         torch.manual_seed(settings.seed)
         progress("encoder", 0)
-        encoder = Encoder.to_train(settings)
-        network = Network(encoder, schema, settings).to(model_folder.best_device())
+        network = start.network if start else Network(Encoder.to_train(settings), schema, settings)
+        network.to(model_folder.best_device())
         lexicon, lessons = _lessons(examples, network, schema, settings)
         _check_enough([lesson.example for lesson in lessons])
-        network.representation.ignore_unseen(lesson.hints for lesson in lessons)
         rows = [lesson.tokens for lesson in lessons]
-        encoder.prune(settings.encoder_size, rows, lambda done: progress("encoder", done / 2))
+        if not start:
+            for head in network.heads:
+                head.representation.ignore_unseen(lesson.hints for lesson in lessons)
+            size = settings.encoder_size
+            network.encoder.prune(size, rows, lambda done: progress("encoder", done / 2))
         fit_in_memory = sum(len(row.ids) for row in rows) <= _MOST_TOKENS_KEPT
         if fit_in_memory and not settings.phases[0].encoder_learning_rate:
             lessons = _encode_once(
                 network, lessons, lambda done: progress("encoder", (1 + done) / 2)
             )
         progress("encoder", 1)
-        _fit(network, lessons, schema, settings, progress)
+        Fitting(network, lessons, schema, settings).run(bool(start), progress, on_loss)
 
     model = JointModel(network, lexicon, schema, settings)
     texts = [example.text for example in validation]
@@ -113,48 +113,3 @@ def _encode_once(
             kept = row[: len(lessons[index].hints)].to("cpu", torch.half)
             encoded[index] = lessons[index]._replace(states=kept)
     return [encoded[index] for index in range(len(lessons))]
-
-
-def _fit(
-    network: Network,
-    lessons: Sequence[Lesson],
-    schema: Schema,
-    settings: JointSettings,
-    progress: Progress,
-) -> None:
-    shuffler = random.Random(settings.seed)
-    swapped = Swapper(lessons, network.encoder.capacity, random.Random(settings.seed))
-    examples = [lesson.example for lesson in lessons]
-    plans = [(phase, schedule(examples, phase, settings, shuffler)) for phase in settings.phases]
-    done, total = 0, sum(_cost(phase) * len(batches) for phase, batches in plans)
-    for phase, batches in plans:
-        network.train()
-        encode = network.encoder if phase.encoder_learning_rate else network.encoder.frozen()
-        optimiser = Optimiser(network, settings, phase, len(batches))
-        for step, batch in enumerate(batches):
-            progress("training", done / total)
-            share = settings.swap_share if step < _SWAPPING_STEPS * len(batches) else 0
-            chosen = [swapped(index, share) for index in batch]
-            kept = not phase.encoder_learning_rate and lessons[0].states.numel()
-            optimiser.step(_loss(network, chosen, schema, None if kept else encode))
-            done += _cost(phase)
-        optimiser.finish()
-    progress("training", 1)
-
-
-def _cost(phase: Phase) -> int:
-    return _COST_OF_TUNING if phase.encoder_learning_rate else 1
-
-
-def _loss(
-    network: Network, batch: Sequence[Lesson], schema: Schema, encode: Encode | None
-) -> torch.Tensor:
-    """Without `encode`, from the states that the lessons keep."""
-    examples, rows, hints, states = zip(*batch, strict=True)
-    inputs = Inputs.of(rows, network.device, hints)
-    targets = Targets.of(examples, schema, network.device)
-    if encode:
-        encoded = encode(inputs)
-    else:
-        encoded = pad_sequence(list(states), batch_first=True).to(network.device, torch.float)
-    return joint_loss(network, network(encoded, inputs, targets), inputs, targets)

@@ -27,9 +27,10 @@ def pushes(wordpiece):
         )
         inputs = Inputs.of([tokenize(network.encoder.tokenizer, example.text)], network.device)
         targets = Targets.of([example], SCHEMA, network.device)
-        logits = network(network.encoder(inputs), inputs, targets)
+        [head] = network.heads
+        logits = head(network.encoder(inputs), inputs, targets)
         heads = {k: v for k, v in logits._asdict().items() if isinstance(v, torch.Tensor)}
-        loss = joint_loss(network, logits, inputs, targets)
+        loss = joint_loss(head, logits, inputs, targets)
         gradients = torch.autograd.grad(loss, list(heads.values()))
         return {
             head: {tuple(at): int(-cells[0][*at].sign()) for at in cells[0].nonzero().tolist()}
