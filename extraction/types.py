@@ -3,9 +3,9 @@
 Offsets are Unicode code points, end exclusive.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Language = Literal["zh", "en"]
 
@@ -40,6 +40,12 @@ class Triple(NamedTuple):
     head: Mention
     relation: str
     tail: Mention
+
+    @classmethod
+    def read(cls, stored: Sequence[Any]) -> "Triple":
+        """From the nested lists that JSON makes of one."""
+        head, relation, tail = stored
+        return cls(Mention(*head), relation, Mention(*tail))
 
     @property
     def place(self) -> tuple[int, int, str, int, int]:

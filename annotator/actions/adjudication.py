@@ -4,10 +4,10 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from annotator.actions.base import ConflictError, RefusedError, log, writing
-from annotator.actions.review import withdraw
+from annotator.actions.review.verdicts import erase
 from annotator.actions.seats import hold
 from annotator.actions.settling import move, settle
-from annotator.models import Flag, Passage, Project
+from annotator.models import Flag, Passage, Project, SecondLook
 from annotator.queries.adjudication import disputes_for, opinions
 from annotator.queries.corpus import not_held_by_others
 from extraction.types import Labels
@@ -18,7 +18,7 @@ def take_dispute(project: Project, user: User, skipped: Collection[int] = ()) ->
     with writing(project):
         free = disputes_for(project, user).filter(not_held_by_others(user))
         passage = free.exclude(pk__in=skipped).select_related("document").first()
-        hold(user, passage)
+        hold(project, user, passage.pk if passage else None)
         return passage
 
 
@@ -41,9 +41,9 @@ def adjudicate(
         if not disputes_for(project, user).filter(pk=passage.pk).exists():
             raise RefusedError(_("You labelled this passage, so another reviewer settles it."))
         settle(project, passage, answer, Passage.Origin.ADJUDICATION, user, complete=complete)
-        for verdict in passage.verdicts.filter(accepted=True):
-            if verdict.triple(project.catalogue) not in kept.triples:
-                withdraw(project, user, verdict)
+        accepted = passage.verdicts.filter(accepted=True)
+        overruled = [v for v in accepted if v.triple(project.catalogue) not in kept.triples]
+        erase(project, user, passage, overruled)
         passage.proposals.filter(verdict=None).delete()
         log(project, user, "adjudicate", passage, labels=answer, complete=complete)
 
@@ -63,3 +63,9 @@ def resolve_flag(project: Project, user: User, flag: Flag, *, adjudicate: bool) 
         log(project, user, "resolve_flag", flag.passage, flag=flag.pk)
         if adjudicate:
             send_to_adjudication(project, user, flag.passage)
+
+
+def dismiss_second_look(project: Project, user: User, look: SecondLook) -> None:
+    with writing(project):
+        project.second_looks.filter(pk=look.pk).update(dismissed=True)
+        log(project, user, "dismiss_second_look", look.passage)

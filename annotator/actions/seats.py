@@ -11,6 +11,7 @@ from django.utils import timezone
 from annotator.actions.base import log
 from annotator.models import Annotation, Passage, Project
 from annotator.models.sql import execute
+from annotator.queries.corpus import not_held_by_others
 from annotator.queries.queue import claims
 
 CLAIM_LASTS = timedelta(hours=1)
@@ -60,9 +61,8 @@ def recount_seats(project: Project, passages: QuerySet[Passage]) -> None:
     )
 
 
-def hold(user: User, passage: Passage | None) -> None:
+def hold(project: Project, user: User, *passage_ids: int | None) -> None:
     """Keeps other people's queues away from what a reviewer is looking at."""
     Passage.objects.filter(held_by=user).update(held_by=None, held_until=None)
-    if passage:
-        until = timezone.now() + HOLD_LASTS
-        Passage.objects.filter(pk=passage.pk).update(held_by=user, held_until=until)
+    free = Passage.objects.filter(not_held_by_others(user), pk__in=passage_ids, project=project)
+    free.update(held_by=user, held_until=timezone.now() + HOLD_LASTS)

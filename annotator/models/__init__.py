@@ -9,7 +9,7 @@ from annotator.models.graph import Edit, Entity, Evidence, Fact, Ruling, Tag
 from annotator.models.jobs import Job, Worker
 from annotator.models.labelling import Annotation, Flag
 from annotator.models.projects import Member, Project, Role
-from annotator.models.review import Proposal, Verdict
+from annotator.models.review import Proposal, Sample, SecondLook, Verdict
 from annotator.models.training import ModelKind, ModelVersion
 
 __all__ = [
@@ -34,6 +34,8 @@ __all__ = [
     "Proposal",
     "Role",
     "Ruling",
+    "Sample",
+    "SecondLook",
     "Split",
     "Tag",
     "Verdict",

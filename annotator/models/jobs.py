@@ -73,7 +73,7 @@ class Job(models.Model):
     stage = models.CharField(max_length=20, choices=_STAGES, blank=True)
     progress = models.FloatField(default=0)
     losses = models.JSONField(default=list)  # a training's curve so far
-    found = models.JSONField(default=list)  # a tried sentence's [packed triple, score]
+    found = models.JSONField(default=list)  # a tried sentence's [triple, score, version's id]
     outcome = models.JSONField(default=dict)  # how it ended, in each language of the interface
     skipped = models.JSONField(default=list)  # an import's [line, reason]
 

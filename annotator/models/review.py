@@ -13,6 +13,7 @@ from ontology.models import EntityType, RelationType
 
 PLACE = ("passage", "head_start", "head_end", "relation", "tail_start", "tail_end")
 SPANS_HOLD_TEXT = Q(head_start__lt=F("head_end"), tail_start__lt=F("tail_end"))
+_UNJUDGED = Q(verdict__isnull=True)
 
 
 def span_columns(triple: Triple) -> dict[str, Any]:
@@ -91,16 +92,46 @@ class Proposal(TripleRow):
     score = models.FloatField()
     support = models.FloatField(null=True)  # where the score is a bag's: this sentence's own
     doubt = models.FloatField(default=0)  # how much its verdict would teach
+    drawn = models.BooleanField(default=False)  # into the project's sample
     version = models.ForeignKey(ModelVersion, models.RESTRICT, null=True)  # null if imported
-    verdict = models.ForeignKey(Verdict, models.SET_NULL, null=True, related_name="proposals")
+    verdict = models.ForeignKey(
+        Verdict, models.SET_NULL, null=True, related_name="proposals", db_index=False
+    )
 
     class Meta(TripleRow.Meta):
         indexes = [
-            models.Index(fields=["project", "claim", "verdict"], name="proposal_by_claim"),
+            models.Index(fields=["claim", "project"], name="proposal_by_claim"),
             models.Index(
-                fields=["project", "verdict", "standing", "-score"], name="proposal_queue"
+                fields=["project", "standing", "-score"], condition=_UNJUDGED, name="proposal_queue"
             ),
-            models.Index(fields=["project", "verdict", "-doubt"], name="proposal_by_doubt"),
+            models.Index(
+                fields=["project", "-doubt"], condition=_UNJUDGED, name="proposal_by_doubt"
+            ),
+            models.Index(fields=["project"], condition=Q(drawn=True), name="proposal_drawn"),
             # All three, or SQLite would look for one passage's proposals by the queue's index.
             models.Index(fields=["passage", "verdict", "project"], name="proposal_by_passage"),
+            models.Index(
+                fields=["verdict"], condition=Q(verdict__isnull=False), name="proposal_by_verdict"
+            ),
         ]
+
+
+class Sample(models.Model):
+    """A random draw from the unreviewed proposals. Its verdicts estimate how good the rest are."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="+")
+    least = models.FloatField()  # the lowest score among those that it stands for
+    population = models.PositiveIntegerField()
+    size = models.PositiveIntegerField()
+    newest_proposal = models.BigIntegerField()  # an id
+
+
+class SecondLook(models.Model):
+    """A settled passage whose labels the joint extractor confidently disputes."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="second_looks")
+    passage = models.OneToOneField(Passage, models.CASCADE, related_name="+")
+    revision = models.PositiveIntegerField()  # of the passage; a later one has been looked at
+    disputes = models.JSONField()  # [triple, score, whether it is labelled], the surest first
+    strength = models.FloatField()
+    dismissed = models.BooleanField(default=False)

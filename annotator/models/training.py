@@ -17,10 +17,18 @@ class ModelVersion(models.Model):
     number = models.PositiveIntegerField()
     active = models.BooleanField(default=False)
     preset = models.CharField(max_length=20)
-    archive = models.FileField(upload_to="models")  # a ZIP of the model's folder and snapshot
+    # A ZIP of the model's folder and snapshot. Empty once the weights have been pruned.
+    archive = models.FileField(upload_to="models", blank=True)
+    terms = models.JSONField(default=dict)  # "types" and "relations": the id of each name it knows
     snapshot_digest = models.CharField(max_length=64)
     trained_on = models.JSONField()  # counts of passages, triples and rejections
     scores = models.JSONField()  # by split
+    errors = models.JSONField(
+        default=list
+    )  # on validation: [text, triple, score or None if missed]
+    losses = models.JSONField(default=list)
+    calibration = models.JSONField(null=True)  # slope and intercept
+    continued_from = models.PositiveIntegerField(null=True)  # a version's number
     threshold_tuned = models.BooleanField()
     seconds = models.FloatField()
     job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="version")

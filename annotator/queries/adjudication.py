@@ -45,7 +45,9 @@ def standing_labels(project: Project, passage: Passage) -> tuple[Labels, frozens
 
 def opinions(project: Project, passage: Passage) -> list[Opinion]:
     # One in review may yet go back to labelling, so its annotations stay hidden.
-    in_review = passage.state == Passage.State.IN_REVIEW
+    in_review = passage.state == Passage.State.IN_REVIEW or (
+        passage.state == Passage.State.SETTLED and passage.answer_origin == Passage.Origin.REVIEW
+    )
     annotations = [] if in_review else submitted(passage).select_related("annotator")
     found = [Opinion(own.annotator, unpack(own.labels, project.catalogue)) for own in annotations]
     standing, _ = standing_labels(project, passage)

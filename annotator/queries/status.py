@@ -4,7 +4,7 @@ from django.db.models import Count
 
 from annotator.models import Evidence, Passage, Project
 from annotator.queries.corpus import EVALUATION
-from annotator.queries.review import count_waiting
+from annotator.queries.review.queue import count_waiting
 
 
 @dataclass(frozen=True)

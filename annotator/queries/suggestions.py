@@ -7,7 +7,7 @@ from django.db import connection
 from annotator.models import Passage, Project
 from annotator.models.graph import PREFIX_LENGTH
 from annotator.models.sql import placeholders, rows
-from annotator.queries.review import candidates
+from annotator.queries.review.candidates import candidates
 from extraction.text.names import fold_with_origins, splits_a_word
 from extraction.types import Mention, Triple
 

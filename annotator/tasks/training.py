@@ -4,9 +4,11 @@ from celery import shared_task
 from django.utils.text import format_lazy
 
 from annotator.actions.jobs.running import run_job
+from annotator.actions.training import archives
 from annotator.actions.training.fitting import Recipe, describe, train
 from annotator.actions.training.predicting import predict
 from annotator.actions.training.requests import require_active_versions
+from annotator.actions.training.second_look import look_again
 from annotator.models import Job, ModelKind
 from extraction.types import Progress
 
@@ -26,16 +28,42 @@ def top_up(job_id: int) -> None:
     run_job(job_id, _top_up)
 
 
+@shared_task(name="tripleloom.second_look")
+def second_look(job_id: int) -> None:
+    run_job(job_id, _second_look)
+
+
+@shared_task(name="tripleloom.try")
+def try_text(job_id: int) -> None:
+    run_job(job_id, _try_text)
+
+
 def _train_and_predict(kind: ModelKind, job: Job, progress: Progress) -> object:
     project, user = job.project, job.started_by
     # An attempt that died while predicting has already stored its version.
     version = project.versions.filter(job=job).first()
-    version = version or train(project, user, Recipe(kind), progress, job)
+    version = version or train(project, user, Recipe(kind, may_continue=True), progress, job)
     [active] = require_active_versions(project, kind)
-    return format_lazy("{} {}", describe(version), predict(project, user, active, progress))
+    summary = predict(project, user, active, progress, stale_first=True)
+    return format_lazy("{} {}", describe(version), summary)
 
 
 def _top_up(job: Job, progress: Progress) -> object:
     versions = require_active_versions(job.project)
-    summaries = [predict(job.project, job.started_by, version, progress) for version in versions]
+    summaries = [
+        predict(job.project, job.started_by, version, progress, **job.options)
+        for version in versions
+    ]
     return format_lazy(" ".join(["{}"] * len(summaries)), *summaries)
+
+
+def _second_look(job: Job, progress: Progress) -> object:
+    [version] = require_active_versions(job.project, ModelKind.JOINT)
+    return look_again(job.project, job.started_by, version, progress)
+
+
+def _try_text(job: Job, progress: Progress) -> object:
+    for version in require_active_versions(job.project):
+        [found] = archives.load(version).extract([job.options["text"]], progress=progress)
+        job.found += [(triple, score, version.pk) for triple, score in found]
+    return ""

@@ -8,6 +8,8 @@ from annotator.models import Job, Member, Role
 from annotator.queries.adjudication import disputes_for
 from annotator.queries.labelling import open_flags
 from annotator.queries.queue import has_work
+from annotator.queries.review.history import pace, second_looks
+from annotator.queries.review.unreviewed import sample_to_judge
 from annotator.queries.status import Status, status
 from annotator.queries.training import training_is_due
 from annotator.views.base import page_or_fragment, project_view
@@ -18,6 +20,7 @@ class Step(NamedTuple):
     view: str
     action: str
     reason: str
+    query: str = ""
 
 
 @project_view(Role.ANNOTATOR)
@@ -25,9 +28,18 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     counts = status(member.project)
     jobs = job_list(member.project, Job.MODEL_KINDS, 2) if member.reviews else {}
     steps = list(_steps(member, counts))
+    left = _review_left(member, counts)
     return page_or_fragment(
-        request, member, "projects/dashboard", status=counts, steps=steps, **jobs
+        request, member, "projects/dashboard", status=counts, steps=steps, left=left, **jobs
     )
+
+
+def _review_left(member: Member, counts: Status) -> dict[str, object] | None:
+    if not (member.reviews and counts.proposals_pending):
+        return None
+    found = pace(member.project)
+    minutes = counts.proposals_pending * found.seconds / 60
+    return {"pace": found, "hours": minutes / 60, "minutes": max(1, round(minutes))}
 
 
 def _steps(member: Member, counts: Status) -> Iterator[Step]:
@@ -44,9 +56,15 @@ def _steps(member: Member, counts: Status) -> Iterator[Step]:
     if member.reviews:
         if disputes := disputes_for(project, user).count():
             yield Step("adjudicate", _("Adjudicate"), _("Disputes waiting for you: %s.") % disputes)
+        if drawn := sample_to_judge(project):
+            reason = _("Proposals of a random sample waiting: %s.") % drawn
+            yield Step("review_facts", _("Judge the sample"), reason, "?sample=1")
         if counts.proposals_pending:
             reason = _("Proposals waiting: %s.") % counts.proposals_pending
             yield Step("review", _("Review proposals"), reason)
+        if disputed := second_looks(project).count():
+            reason = _("Settled passages that the model disputes: %s.") % disputed
+            yield Step("second_looks", _("Take a second look"), reason)
         if flags := open_flags(project).count():
             yield Step("flags", _("Read the flags"), _("Annotators' comments waiting: %s.") % flags)
     if project.catalogue.types and has_work(project, user):

@@ -28,8 +28,8 @@ def draft_shelf(member: Member, kind: str) -> str:
     return f"{kind}:{member.user.pk}:{member.project.created_at.timestamp()}"
 
 
-def posted_labels(request: HttpRequest, project: Project) -> Labels:
-    return parse(request.POST.get("labels", ""), project.catalogue)
+def posted_labels(request: HttpRequest, project: Project, name: str = "labels") -> Labels:
+    return parse(request.POST.get(name, ""), project.catalogue)
 
 
 @lru_cache(maxsize=64)

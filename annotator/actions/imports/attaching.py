@@ -5,7 +5,8 @@ from django.utils.translation import gettext_noop
 
 from annotator.actions.imports.report import ImportReport
 from annotator.actions.labelling import store
-from annotator.actions.review import record_verdict, replace_proposals
+from annotator.actions.review.proposals import replace_proposals
+from annotator.actions.review.verdicts import record_verdict
 from annotator.actions.seats import recount_seats
 from annotator.actions.settling import reconcile, settle
 from annotator.models import Annotation, Passage, Project

@@ -1,1 +1,1 @@
-"""Training and using the models. Only `requests` is free of torch, and open to the pages."""
+"""Training and using the models. `requests` and `versions` are free of torch, for the pages."""

@@ -1,35 +1,93 @@
-from collections.abc import Sequence
+"""A model against the reserved passages."""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from itertools import islice
 from typing import Any
 
-from annotator.actions.training.archives import Model
-from annotator.models import Project
+from django.db.models import Q
+from sklearn.linear_model import LogisticRegression
+
+from annotator.actions.training.predictor import Predictor
+from annotator.models import Project, Split
+from annotator.queries.claims import claims_of, statement_of
 from annotator.queries.corpus import EVALUATION
 from annotator.queries.training import evaluation_examples
-from extraction import evaluation
+from extraction import calibration, evaluation, scoring
 from extraction.bag.model import BagModel
-from extraction.scoring import LOWEST_SCORE
+from extraction.calibration import Calibration
+from extraction.scoring import LOWEST_SCORE, Found
 from extraction.types import Example, Prediction, Progress
 
+MOST_ERRORS = 200
 
-def evaluate(project: Project, model: Model, progress: Progress) -> dict[str, Any]:
+
+def evaluate(project: Project, predictor: Predictor, progress: Progress) -> dict[str, Any]:
     """Scores on the reserved passages that are complete by now. None for a split with none."""
-    scores: dict[str, Any] = {"threshold": model.threshold}
+    threshold = predictor.threshold
+    scores: dict[str, Any] = {"threshold": threshold}
     for split in EVALUATION:
         examples = evaluation_examples(project, split)
         scores[split.value] = None
         if examples:
-            found = predictions(model, examples, progress, min(LOWEST_SCORE, model.threshold))
+            found = predictions(predictor, examples, progress, min(LOWEST_SCORE, threshold))
             relations = project.catalogue.schema.relations
-            report = asdict(evaluation.evaluate(examples, found, model.threshold, relations))
+            report = asdict(evaluation.evaluate(examples, found, threshold, relations))
+            queued = _as_queued(project, predictor, examples, scoring.at_least(found, threshold))
+            report["calibration_error"] = calibration.calibration_error(queued) if queued else None
             scores[split.value] = report.pop("overall") | report
-    if isinstance(model, BagModel):
-        scores["distant"] = asdict(model.report)
+    if isinstance(predictor.model, BagModel):
+        scores["distant"] = asdict(predictor.model.report)
     return scores
 
 
 def predictions(
-    model: Model, examples: Sequence[Example], progress: Progress, least: float | None = None
+    predictor: Predictor,
+    examples: Sequence[Example],
+    progress: Progress,
+    least: float | None = None,
 ) -> list[list[Prediction]]:
     texts = [example.text for example in examples]
-    return model.extract(texts, least, lambda _, done: progress("scoring", done))
+    return predictor.extract(texts, least, lambda _, done: progress("scoring", done))
+
+
+def fit_calibration(
+    project: Project, predictor: Predictor, examples: Sequence[Example], found: Found
+) -> Calibration | None:
+    """None if there is too little to go by, or the scores say nothing."""
+    judged = _as_queued(project, predictor, examples, found)
+    if not calibration.can_be_fitted(judged):
+        return None
+    log_odds = [[calibration.log_odds(score)] for score, _ in judged]
+    line = LogisticRegression().fit(log_odds, [is_right for _, is_right in judged])
+    fitted = Calibration(line.coef_.item(), line.intercept_.item())
+    return fitted if fitted.slope > 0 else None
+
+
+def errors(examples: Sequence[Example], found: Found) -> list[Any]:
+    """[text, triple, score]; a missed triple has no score."""
+
+    def each() -> Iterator[Any]:
+        for example, row in zip(examples, found, strict=True):
+            true = {triple.place for triple in example.labels.triples}
+            proposed = {triple.place for triple, _ in row}
+            yield from ((example.text, t, score) for t, score in row if t.place not in true)
+            missed = (t for t in sorted(example.labels.triples) if t.place not in proposed)
+            yield from ((example.text, triple, None) for triple in missed)
+
+    return list(islice(each(), MOST_ERRORS))
+
+
+def _as_queued(
+    project: Project, predictor: Predictor, examples: Sequence[Example], found: Found
+) -> calibration.Judged:
+    """The bag model proposes only facts that it was not taught, and is far less sure of those."""
+    if isinstance(predictor.model, BagModel):
+        taught = Q(evidence__passage__split=Split.TRAIN) | Q(evidence__passage=None)
+        known = set(project.facts.filter(taught).values_list("claim", flat=True))
+        facts = (
+            p.triple.fact_in(e.text) for e, row in zip(examples, found, strict=True) for p in row
+        )
+        claims = iter(claims_of(project, [statement_of(f, project.catalogue) for f in facts]))
+        found = [[prediction for prediction in row if next(claims) not in known] for row in found]
+    return list(scoring.judged_scores(examples, found))

@@ -12,8 +12,11 @@ from django.utils.translation import gettext_lazy as _
 from annotator.actions import distant
 from annotator.actions.base import RefusedError, log, writing
 from annotator.actions.training import archives
-from annotator.actions.training.evaluating import evaluate, predictions
-from annotator.actions.training.requests import activate, require_something_to_learn
+from annotator.actions.training.continuing import starting_point
+from annotator.actions.training.evaluating import errors, evaluate, fit_calibration, predictions
+from annotator.actions.training.predictor import Model, Predictor
+from annotator.actions.training.requests import require_something_to_learn
+from annotator.actions.training.versions import activate, prune_weights
 from annotator.models import Job, ModelKind, ModelVersion, Project
 from annotator.queries.distant import distant_set, usual_reach
 from annotator.queries.training import Snapshot, active_version, snapshot
@@ -24,7 +27,7 @@ from extraction.distant.watch import part
 from extraction.joint import settings as joint_settings
 from extraction.joint import training as joint_training
 from extraction.model_folder import best_device
-from extraction.types import EncoderUnavailableError, Progress, TooLittleDataError
+from extraction.types import EncoderUnavailableError, Example, Progress, TooLittleDataError
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Recipe:
     preset: str | None = None
     encoder: str | None = None
     seed: int = 0
+    may_continue: bool = False  # from the active joint extractor
 
     @property
     def preset_here(self) -> str:
@@ -45,21 +49,25 @@ def train(
     require_something_to_learn(project)
     started_at = timezone.now()
     data = snapshot(project, recipe.kind)
-    if recipe.kind == ModelKind.BAG:
-        model = _fit_bag(project, recipe, data, started_at, progress)
-    else:
-        model = _fit_joint(project, recipe, data, progress)
-    triples = sum(len(example.labels.triples) for example in data.validation)
+    catalogue = project.catalogue
     version = ModelVersion(
         project=project,
         kind=recipe.kind,
         preset=recipe.preset_here,
-        trained_on=data.sizes(),
-        scores=evaluate(project, model, progress),
-        threshold_tuned=triples >= scoring.ENOUGH_VALIDATION_TRIPLES,
+        trained_on=data.sizes() | {"characters": sum(len(e.text) for e in data.labelled)},
+        terms={
+            "types": {term.name: term.pk for term in catalogue.types},
+            "relations": {term.name: term.pk for term in catalogue.relations},
+        },
+        losses=job.losses if job else [],  # the job shows it as it grows
         job=job,
     )
-    takes_over = not (version.threshold_tuned and _falls_behind(version, model, data, progress))
+    version.losses.clear()
+    if recipe.kind == ModelKind.BAG:
+        model = _fit_bag(project, recipe, data, started_at, progress)
+    else:
+        model = _fit_joint(version, recipe, data, progress)
+    takes_over = _score(version, model, data.validation, progress)
     archives.store(version, model, data)
     version.seconds = (timezone.now() - started_at).total_seconds()
     with writing(project):
@@ -69,6 +77,7 @@ def train(
         log(project, user, "train", kind=version.kind, number=version.number)
         if takes_over:
             activate(project, user, version)
+        prune_weights(project, recipe.kind)
     return version
 
 
@@ -80,7 +89,7 @@ def describe(version: ModelVersion) -> object:
 
 def _fit_bag(
     project: Project, recipe: Recipe, data: Snapshot, started_at: datetime, progress: Progress
-) -> archives.Model:
+) -> Model:
     bag = bag_settings.settings_for(recipe.preset_here, project.text_language, recipe.seed)
     watch = part(partial(progress, "distant"), 0, bag_training.LABELLING_SHARE)
     labelled = distant_set(project, data, bag.reach, watch)
@@ -93,14 +102,17 @@ def _fit_bag(
         raise RefusedError(message) from error
 
 
-def _fit_joint(
-    project: Project, recipe: Recipe, data: Snapshot, progress: Progress
-) -> archives.Model:
-    schema, language = project.catalogue.schema, project.text_language
+def _fit_joint(version: ModelVersion, recipe: Recipe, data: Snapshot, progress: Progress) -> Model:
+    schema, language = version.project.catalogue.schema, version.project.text_language
     encoder = recipe.encoder or settings.ENCODER
     joint = joint_settings.settings_for(recipe.preset_here, language, encoder, recipe.seed)
+    start = starting_point(version, joint, data) if recipe.may_continue else None
     try:
-        return joint_training.train(data.labelled, data.validation, schema, joint, progress)
+        return joint_training.train(
+            *(data.labelled, data.validation, schema, joint, progress),
+            start=start,
+            on_loss=lambda loss: version.losses.append(float(f"{loss:.4g}")),
+        )
     except TooLittleDataError as error:
         raise RefusedError(
             _("This model needs more fully labelled passages to learn from.")
@@ -113,14 +125,25 @@ def _fit_joint(
         raise RefusedError(format_lazy(message, encoder=error.encoder)) from error
 
 
-def _falls_behind(
-    version: ModelVersion, model: archives.Model, data: Snapshot, progress: Progress
+def _score(
+    version: ModelVersion, model: Model, validation: list[Example], progress: Progress
 ) -> bool:
-    active = active_version(version.project, version.kind)
-    if active is None:
-        return False
-    new, old = (
-        list(map(scoring.count, data.validation, predictions(rival, data.validation, progress)))
-        for rival in (model, archives.load(active))
-    )
-    return scoring.clearly_worse(new, old)
+    """Fills in the version's figures. Returns whether it is to take over."""
+    project, raw = version.project, Predictor(model, version)
+    triples = sum(len(example.labels.triples) for example in validation)
+    version.threshold_tuned = triples >= scoring.ENOUGH_VALIDATION_TRIPLES
+    if version.threshold_tuned:
+        found = predictions(raw, validation, progress, min(scoring.LOWEST_SCORE, raw.threshold))
+        version.calibration = fit_calibration(project, raw, validation, found)
+    predictor = Predictor(model, version)
+    version.scores = evaluate(project, predictor, progress)
+    found = predictions(predictor, validation, progress)
+    version.errors = errors(validation, found)
+
+    active = active_version(project, version.kind)
+    if active is None or not version.threshold_tuned:
+        return True
+    rival = predictions(archives.load(active), validation, progress)
+    new, old = (list(map(scoring.count, validation, rows)) for rows in (found, rival))
+    version.scores["rival"] = {"number": active.number, "f1": scoring.Counts.total(old).f1}
+    return not scoring.clearly_worse(new, old)

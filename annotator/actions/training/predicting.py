@@ -1,5 +1,5 @@
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from django.contrib.auth.models import User
@@ -7,16 +7,22 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from annotator.actions.base import log, with_pauses, writing
-from annotator.actions.review import Proposed, replace_proposals
+from annotator.actions.priorities import reorder
+from annotator.actions.review.proposals import Proposed, replace_proposals
 from annotator.actions.training import archives
+from annotator.actions.training.predictor import Predictor
 from annotator.models import ModelKind, ModelVersion, Passage, Project
+from annotator.models.sql import execute
 from annotator.queries.claims import claims_of, statement_of
 from annotator.queries.corpus import trainable
-from extraction.bag.model import BagModel
+from extraction.calibration import doubt_in
 from extraction.types import Progress, Supported
 
 TOP_UP = 2000  # passages that the joint extractor reads at a time, unless asked for all
 PASSAGES_A_BAG = 5  # or one common pair would fill the queue
+# A proposal that is wrong more than three times in four costs a reviewer more than it saves.
+WORTH_A_LOOK = 0.25
+_STILL_IN_DOUBT = 0.05
 _PASSAGES_A_TRANSACTION = 200
 
 
@@ -27,11 +33,16 @@ def predict(
     progress: Progress,
     *,
     everything: bool = False,
+    stale_first: bool = False,
 ) -> object:
-    """Fill the review queue from one version. Safe to repeat, and it resumes where it stopped."""
+    """Fill the review queue from one version. Safe to repeat, and it resumes where it stopped.
+
+    Unseen passages go first, or with `stale_first` those that another version has read.
+    """
     read_by = f"{version.kind}_read"
     unsettled = trainable(project).filter(state__in=Passage.UNDECIDED)
-    unread = unsettled.exclude(**{read_by: version.number}).order_by(read_by, "deferred", "rank")
+    unread = unsettled.exclude(**{read_by: version.number})
+    unread = unread.order_by("-" * stale_first + read_by, "deferred", "rank")
     if version.kind == ModelKind.BAG:
         # A bag holds all that the corpus says of a pair, so any new text means reading it all.
         chosen = unsettled.order_by("id") if everything or unread.exists() else unsettled.none()
@@ -42,30 +53,48 @@ def predict(
     stored = 0
     if rows:
         progress("predicting", 0)
-        model = archives.load(version)
+        predictor = archives.load(version)
         step = len(rows) if version.kind == ModelKind.BAG else _PASSAGES_A_TRANSACTION
         for start in range(0, len(rows), step):
             ids, texts = zip(*rows[start : start + step], strict=True)
             watch = _part_of(progress, start / len(rows), len(ids) / len(rows))
-            found = list(zip(ids, _proposals(project, model, texts, watch), strict=True))
-            for first in with_pauses(range(0, len(found), _PASSAGES_A_TRANSACTION)):
-                batch = dict(found[first : first + _PASSAGES_A_TRANSACTION])
-                with writing(project):
-                    stored += replace_proposals(project, version, batch)
-                    Passage.objects.filter(pk__in=batch).update(**{read_by: version.number})
+            stored += read_passages(version, predictor, dict(zip(ids, texts, strict=True)), watch)
+        if version.kind == ModelKind.JOINT:
+            reorder(project)
         log(project, user, "predict", kind=version.kind, number=version.number, proposals=stored)
     summary = _("{model} read {passages} passages and made {proposals} proposals.")
     model_name = ModelKind(version.kind).label
     return format_lazy(summary, model=model_name, passages=len(rows), proposals=stored)
 
 
-def _proposals(
-    project: Project, model: archives.Model, texts: Sequence[str], progress: Progress
-) -> Sequence[Sequence[Proposed]]:
+def read_passages(
+    version: ModelVersion, predictor: Predictor, texts: Mapping[int, str], progress: Progress
+) -> int:
+    """By their ids. Returns how many proposals it stored."""
+    project, is_joint = version.project, version.kind == ModelKind.JOINT
+    least = max(predictor.threshold, WORTH_A_LOOK if version.calibration else 0)
+    rows: Sequence[Sequence[Proposed]]
+    if is_joint:
+        rows = predictor.extract(list(texts.values()), min(least, _STILL_IN_DOUBT), progress)
+    else:
+        rows = _new_facts(project, predictor, list(texts.values()), least, progress)
+    found, stored = list(zip(texts, rows, strict=True)), 0
+    for first in with_pauses(range(0, len(found), _PASSAGES_A_TRANSACTION)):
+        batch = dict(found[first : first + _PASSAGES_A_TRANSACTION])
+        with writing(project):
+            stored += replace_proposals(project, version, batch, least)
+            Passage.objects.filter(pk__in=batch).update(**{f"{version.kind}_read": version.number})
+            for pk, row in batch.items() if is_joint else ():
+                doubt = doubt_in([proposed.score for proposed in row])
+                execute("UPDATE annotator_passage SET doubt = %s WHERE id = %s", [doubt, pk])
+    return stored
+
+
+def _new_facts(
+    project: Project, predictor: Predictor, texts: Sequence[str], least: float, progress: Progress
+) -> list[list[Supported]]:
     """Of a bag whose fact is new, the best sentence in each of its best few passages."""
-    if not isinstance(model, BagModel):
-        return model.extract(texts, progress=progress)
-    explained = model.explain(texts, progress=progress)
+    explained = predictor.supported(texts, least, progress)
     found = [(number, supported) for number, row in enumerate(explained) for supported in row]
     facts = (supported.triple.fact_in(texts[number]) for number, supported in found)
     claims = claims_of(project, [statement_of(fact, project.catalogue) for fact in facts])

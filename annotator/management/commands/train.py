@@ -17,12 +17,19 @@ class Command(ProjectCommand):
         parser.add_argument("--preset", choices=PRESETS, help="default: fast, or accurate on a GPU")
         parser.add_argument("--encoder", help="a Hugging Face name or a folder (joint model only)")
         parser.add_argument("--seed", type=int, default=0)
+        parser.add_argument(
+            "--continue",
+            action="store_true",
+            help="from the active joint model, where that is as good",
+        )
 
     def run(self, project: Project, options: dict[str, Any]) -> None:
         if not 0 <= options["seed"] < 2**32:
             raise CommandError(f"--seed is a number from 0 to {2**32 - 1}.")
         kind = ModelKind(options["model"])
-        recipe = Recipe(kind, options["preset"], options["encoder"], options["seed"])
+        recipe = Recipe(
+            kind, options["preset"], options["encoder"], options["seed"], options["continue"]
+        )
         with progress_bar() as progress:
             version = train(project, None, recipe, progress)
         self.stdout.write(f"Trained in {version.seconds:.0f} s. {describe(version)}")

@@ -34,7 +34,7 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
 banner.addEventListener("click", ({ target }) => {
   const { retry, overwrite, reload } = target.dataset;
   const editor = failed.form.closest("span-editor");
-  if (overwrite !== undefined) editor.overwrite(Number(overwrite));
+  if (overwrite !== undefined) editor.overwrite(Number(overwrite), failed.form);
   if (retry !== undefined) failed.form.requestSubmit(failed.submitter);
   if (reload !== undefined) {
     editor?.discardDraft();

@@ -1,10 +1,10 @@
-// The next passage waits, drawn but hidden, so that Enter shows it without a trip to the server.
+// The next item waits, drawn but hidden, so that a key shows it without a trip to the server.
 // The saved one stays in the page until the server has committed it, and comes back if it has not.
 import { FAILURES } from "../failures.js";
 
 const work = document.getElementById("work");
-// Well within the hour that its claim lasts.
-const FRESH_MILLISECONDS = 30 * 60 * 1000;
+// Well within the hour that an annotator's claim lasts, or the ten minutes of a reviewer's hold.
+const isFresh = ({ since, dataset }) => Date.now() - since < (dataset.annotation ? 30 : 5) * 60 * 1000;
 
 let saving = null; // {behind, shown, heldBack}, while a save is under way out of sight
 
@@ -15,14 +15,14 @@ function show(editor, instead, changeAddress) {
   editor.classList.remove("waiting");
   editor.takeFocus();
   // With this state, htmx reloads the page on Back.
-  changeAddress.call(history, { htmx: true }, "", editor.address);
+  if (editor.address) changeAddress.call(history, { htmx: true }, "", editor.address);
 }
 
 work.addEventListener("htmx:configRequest", ({ detail, target }) => {
-  const next = work.querySelector("span-editor.waiting");
-  if (!target.matches("[data-saves]") || !next || Date.now() - next.since > FRESH_MILLISECONDS) return;
-  detail.parameters.shown = next.dataset.annotation;
-  saving = { behind: target.closest("span-editor"), shown: next };
+  const next = work.querySelector(".bench.waiting");
+  if (!target.matches("[data-saves]") || !next || !isFresh(next)) return;
+  detail.parameters.shown = next.dataset.annotation ?? next.dataset.passage;
+  saving = { behind: target.closest(".bench"), shown: next };
   say(next, next.words.saving);
   show(next, saving.behind, history.pushState);
 });
@@ -43,7 +43,7 @@ work.addEventListener("htmx:beforeOnLoad", ({ detail, target }) => {
 
 for (const name of FAILURES) {
   work.addEventListener(name, ({ target }) => {
-    if (target.matches("[data-saves]")) say(target.closest("span-editor"), "");
+    if (target.matches("[data-saves]")) say(target.closest(".bench"), "");
     if (!saving?.behind.contains(target)) return;
     show(saving.behind, saving.shown, history.replaceState);
     saving = null;

@@ -101,6 +101,8 @@ function forTriple({ work, words, passage }, cancel) {
     row(words.relation,
       termButtons(ontology.relations, ontology.rereadings(labels, selected, head, tail), relationOf, change, { current: relation })),
     row("", passage.spellTriple(selected, true),
+      [["[", words.head, head], ["]", words.tail, tail]].map(([key, label, mention]) =>
+        button(label, { key, class: "quiet", action: () => work.pick(mention) })),
       turned.length && !ontology.relations.get(relation).symmetric &&
         button(words.reverse, { key: "\\", class: "quiet", action: reverse }),
       button(words.remove, { key: "Delete Backspace", class: "quiet", action: remove }), cancel),

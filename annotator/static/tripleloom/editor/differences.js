@@ -6,6 +6,11 @@ import { adding, hasMention, hasTriple, overlap, replacingMention, unpack, uses,
 export class Differences {
   #wanted = 0;
 
+  // For each difference, the labels that were taken, or null while it is undecided.
+  static decisions({ differences = [] }) {
+    return differences.map(() => null);
+  }
+
   constructor({ differences = [] }, passage, work, words) {
     Object.assign(this, { passage, work, words });
     this.all = differences.map(({ options, ...rest }) => ({
@@ -17,6 +22,10 @@ export class Differences {
   get current() {
     const { decisions } = this.work;
     return decisions[this.#wanted] === null ? this.#wanted : decisions.indexOf(null);
+  }
+
+  get blocking() {
+    return this.current >= 0;
   }
 
   // Where an option marks a mention differently from what is accepted by now, it is also
@@ -55,8 +64,8 @@ export class Differences {
       loose.map((mention) => this.passage.spell(mention, true)));
   }
 
-  choices() {
-    if (this.current < 0) return null;
+  choices(besideOthers) {
+    if (besideOthers || this.current < 0) return null;
     const { kinds, without } = this.all[this.current];
     const options = this.#options;
     const option = (key, labels, content, who) =>
@@ -68,9 +77,9 @@ export class Differences {
   }
 
   // The current difference's options, dashed, in the text.
-  ghosts() {
+  ghosts(besideOthers) {
     const { passage, work } = this;
-    const options = this.#options;
+    const options = besideOthers ? [] : this.#options;
     const { mentions } = options.reduce((all, { labels }) => adding(all, labels), unpack());
     return {
       marks: mentions.filter((m) => !work.has(m)).map((m) => passage.mark(m, { ghost: true, selected: true })),

@@ -11,7 +11,7 @@ export class Work {
   #past = [];
   #future = [];
 
-  // decisions: for each difference in a dispute, the labels that were taken, or null while undecided.
+  // decisions: on a dispute's differences, or on the proposals under review.
   constructor(ontology, labels, decisions, changed) {
     Object.assign(this, { ontology, labels, decisions, changed });
   }

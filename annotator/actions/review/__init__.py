@@ -1,0 +1,1 @@
+"""Proposals, and the verdicts on them."""

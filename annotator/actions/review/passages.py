@@ -1,0 +1,88 @@
+"""All of one passage's verdicts at once."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
+
+from annotator.actions.base import ConflictError, RefusedError, log, writing
+from annotator.actions.review.verdicts import erase, keep_in_review, record
+from annotator.actions.seats import hold
+from annotator.actions.settling import settle
+from annotator.actions.training.requests import retrain_if_due
+from annotator.models import Passage, Project
+from annotator.queries.review.candidates import is_reviewable
+from extraction.types import Labels, Triple
+from ontology.labels import checked, pack
+
+
+class Review(NamedTuple):
+    """What is to hold for a passage. A correction is a rejection and a new accepted triple."""
+
+    accepted: Labels
+    rejected: frozenset[Triple] = frozenset()
+    complete: bool = False  # without it, one that is complete stays so
+
+
+def save_review(
+    project: Project, user: User, passage: Passage, review: Review, revision: int
+) -> None:
+    """Verdicts that the review leaves out are withdrawn. `revision` is the one it started from."""
+    with writing(project):
+        passage.refresh_from_db()
+        if not is_reviewable(project, passage):
+            raise ConflictError(_("This passage has left review while you had it open."))
+        catalogue = project.catalogue
+        wanted, alone = _spelled_out(project, passage, review)
+        given = {verdict.triple(catalogue): verdict for verdict in passage.verdicts.all()}
+        gone = [verdict for t, verdict in given.items() if wanted.get(t) != verdict.accepted]
+        new = {t: yes for t, yes in wanted.items() if t not in given or given[t].accepted != yes}
+        complete = review.complete or passage.complete
+        if not (gone or new) and (alone, complete) == (
+            passage.answer_labels(project),
+            passage.complete,
+        ):
+            return  # also a retry whose first answer was lost on the way
+        if revision != passage.revision:
+            message = _("Someone has judged this passage while you had it open.")
+            raise ConflictError(message, passage.revision)
+        checked(Labels.of(new), passage.text, catalogue)
+        erase(project, user, passage, gone)
+        record(project, user, passage, new)
+        answer = pack(alone, catalogue)
+        if complete:
+            settle(project, passage, answer, Passage.Origin.REVIEW, user, complete=True)
+            log(project, user, "complete", passage, labels=answer)
+        else:
+            passage.answer = answer if alone.mentions else None
+            keep_in_review(project, passage)
+        retrain_if_due(project)
+
+
+def reopen(project: Project, user: User, passage: Passage, unjudged: Collection[Triple]) -> None:
+    """Takes back that the passage is complete, and the verdicts that came with saying so."""
+    with writing(project):
+        passage.refresh_from_db()
+        if not is_reviewable(project, passage):
+            raise ConflictError(_("This passage has left review while you had it open."))
+        own = passage.verdicts.filter(reviewer=user, accepted=True)
+        erase(project, user, passage, [v for v in own if v.triple(project.catalogue) in unjudged])
+        keep_in_review(project, passage)
+        hold(project, user, passage.pk)
+        log(project, user, "reopen_review", passage)
+
+
+def _spelled_out(
+    project: Project, passage: Passage, review: Review
+) -> tuple[dict[Triple, bool], Labels]:
+    """Each triple's verdict, and the mentions that are in no triple."""
+    accepted = checked(review.accepted, passage.text, project.catalogue)
+    by_place = {
+        t.place: t for t in sorted(map(project.catalogue.schema.canonical, review.rejected))
+    }
+    places = {triple.place: triple for triple in sorted(accepted.triples)}
+    if len(places) < len(accepted.triples):
+        raise RefusedError(_("Two triples differ only in their types. Delete one of them."))
+    wanted = {triple: place in places for place, triple in (by_place | places).items()}
+    return wanted, Labels(accepted.mentions - Labels.of(accepted.triples).mentions)

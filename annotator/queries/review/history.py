@@ -1,0 +1,66 @@
+"""Verdicts that have been given, and the pace at which they came."""
+
+from collections import defaultdict
+from datetime import timedelta
+from itertools import pairwise
+from typing import NamedTuple
+
+from django.db.models import Count, F, Q, QuerySet
+from django.shortcuts import get_object_or_404
+
+from annotator.models import Project, Ruling, SecondLook, Verdict
+
+ASSUMED_SECONDS = 6  # a verdict, until the project's own pace is known
+_ENOUGH_VERDICTS = 20
+_RECENT_VERDICTS = 500
+_BREAK = timedelta(minutes=5)
+
+
+class Pace(NamedTuple):
+    seconds: float  # a verdict
+    measured: bool
+
+
+def access_verdict(project: Project, verdict_id: int) -> Verdict:
+    return get_object_or_404(project.verdicts.select_related("passage"), pk=verdict_id)
+
+
+def access_ruling(project: Project, ruling_id: int) -> Ruling:
+    return get_object_or_404(project.rulings, pk=ruling_id)
+
+
+def access_second_look(project: Project, look_id: int) -> SecondLook:
+    return get_object_or_404(project.second_looks, pk=look_id)
+
+
+def verdicts(project: Project) -> QuerySet[Verdict]:
+    return project.verdicts.select_related("passage__document", "reviewer").order_by("-id")
+
+
+def rulings(project: Project) -> QuerySet[Ruling]:
+    return project.rulings.select_related("head", "tail", "reviewer").order_by("-id")
+
+
+def second_looks(project: Project) -> QuerySet[SecondLook]:
+    current = project.second_looks.filter(dismissed=False, revision=F("passage__revision"))
+    return current.select_related("passage__document").order_by("-strength", "id")
+
+
+def accepted_by_version(project: Project) -> dict[int, tuple[int, int]]:
+    """For each version's id: how many of its proposals were accepted, and how many judged."""
+    judged = project.proposals.filter(verdict__isnull=False).values_list("version")
+    counts = judged.annotate(yes=Count("id", filter=Q(verdict__accepted=True)), all=Count("id"))
+    return {version: (yes, total) for version, yes, total in counts}
+
+
+def pace(project: Project) -> Pace:
+    """The time between one person's recent verdicts, without breaks."""
+    recent = project.verdicts.filter(proposals__isnull=False).exclude(reviewer=None)
+    times = defaultdict(list)
+    latest = recent.order_by("-id").values_list("reviewer", "created_at", "id")[:_RECENT_VERDICTS]
+    for reviewer, moment, _ in sorted(set(latest)):
+        times[reviewer].append(moment)
+    gaps = [b - a for own in times.values() for a, b in pairwise(own) if b - a < _BREAK]
+    if len(gaps) < _ENOUGH_VERDICTS:
+        return Pace(ASSUMED_SECONDS, measured=False)
+    return Pace(sum(gaps, timedelta()).total_seconds() / len(gaps), measured=True)

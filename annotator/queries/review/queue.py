@@ -1,0 +1,122 @@
+"""Which passage, or which fact, a reviewer gets next."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal
+
+from django.contrib.auth.models import User
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from annotator.models import Passage, Project, Proposal
+from annotator.models.review import PLACE
+from annotator.queries.corpus import trainable
+from extraction.text.names import fold
+
+IMPORTED = "imported"  # in place of a model's kind
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """A reviewer's order and filters."""
+
+    order: Literal["likely", "informative"] = "likely"
+    relation: int | None = None
+    entity: str = ""  # part of a name
+    document: str = ""  # part of a file's name
+    least: float | None = None
+    most: float | None = None
+    model: str = ""
+    unfinished: bool = False  # passages with nothing left to judge, that nobody has completed
+    sample: bool = False
+
+
+def in_review_lane(project: Project, path: str = "") -> Q:
+    """Not claimed for labelling. `path` leads from the model being filtered to its passage."""
+    untouched = Q((f"{path}state", Passage.State.OPEN), (f"{path}free_seats", project.annotators))
+    return untouched | Q((f"{path}state", Passage.State.IN_REVIEW))
+
+
+def waiting(project: Project) -> QuerySet[Proposal]:
+    unjudged = project.proposals.filter(verdict=None, standing__lt=Proposal.Standing.DENIED)
+    return unjudged.filter(in_review_lane(project, "passage__"))
+
+
+def count_waiting(project: Project, least: float = 0) -> int:
+    """A triple counts once, however many models proposed it."""
+    return waiting(project).filter(score__gte=least).values_list(*PLACE).distinct().count()
+
+
+def matching(project: Project, wanted: Wanted) -> QuerySet[Proposal]:
+    """In the order wanted."""
+    conditions = {
+        "relation": wanted.relation,
+        "passage__document__name__icontains": wanted.document or None,
+        "score__gte": wanted.least,
+        "score__lte": wanted.most,
+        "version__isnull": wanted.model == IMPORTED or None,
+        "version__kind": None if wanted.model in ("", IMPORTED) else wanted.model,
+        "drawn": wanted.sample or None,
+    }
+    found = waiting(project).filter(**{k: v for k, v in conditions.items() if v is not None})
+    if key := fold(wanted.entity):
+        aliases = _aliases(project, key)
+        found = found.filter(
+            Q(head_key__contains=key, tail_key__contains=key, _connector=Q.OR)
+            | Q(head_key__in=aliases, tail_key__in=aliases, _connector=Q.OR)
+        )
+    if wanted.sample:
+        return found.order_by("claim")
+    return found.order_by(*["-doubt"] if wanted.order == "informative" else ["standing", "-score"])
+
+
+def held_by_others(project: Project, user: User) -> list[int]:
+    # By the holders' own small index, which names no project.
+    held = Passage.objects.filter(held_by__gt=0, held_until__gte=timezone.now())
+    rows = held.values_list("pk", "project", "held_by")
+    return [pk for pk, of, holder in rows if of == project.pk and holder != user.pk]
+
+
+def next_passage(
+    project: Project, user: User, wanted: Wanted, skipped: Collection[int] = ()
+) -> Passage | None:
+    busy = [*skipped, *held_by_others(project, user)]
+    if wanted.unfinished:
+        found = (rows.exclude(pk__in=busy).first() for rows in unfinished(project, wanted))
+        return next(filter(None, found), None)
+    proposal = matching(project, wanted).exclude(passage__in=busy).select_related("passage").first()
+    return proposal.passage if proposal else None
+
+
+def unfinished(project: Project, wanted: Wanted) -> list[QuerySet[Passage]]:
+    """Those that have verdicts, and then those in which the joint extractor found nothing."""
+    unjudged = Proposal.objects.filter(
+        passage=OuterRef("pk"), verdict=None, standing__lt=Proposal.Standing.DENIED
+    )
+    passages = trainable(project).filter(~Exists(unjudged))
+    if wanted.document:
+        passages = passages.filter(document__name__icontains=wanted.document)
+    order = ["-doubt"] if wanted.order == "informative" else ["id"]
+    read = Q(state=Passage.State.OPEN, free_seats=project.annotators, joint_read__gt=0)
+    return [passages.filter(which).order_by(*order) for which in (Q(state="in_review"), read)]
+
+
+def next_fact(
+    project: Project,
+    user: User,
+    wanted: Wanted,
+    skipped: Collection[int] = (),
+    shown: int | None = None,
+) -> Proposal | None:
+    """None whose claim is `skipped`, or is also made in the passage `shown` or in another's."""
+    busy = held_by_others(project, user) + ([shown] if shown else [])
+    taken = Proposal.objects.filter(passage__in=busy, verdict=None).values_list("claim", flat=True)
+    found = matching(project, wanted).exclude(claim__in=[*skipped, *taken])
+    return found.select_related("passage").first()
+
+
+def _aliases(project: Project, key: str) -> list[str]:
+    roots = list(project.entities.filter(key=key).values_list(Coalesce("root", "pk"), flat=True))
+    group = project.entities.model.objects.filter(Q(pk__in=roots) | Q(root__in=roots))
+    return list(group.values_list("key", flat=True))

@@ -1,0 +1,63 @@
+"""The proposals that nobody has reviewed, and what a judged sample says of them."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from django.db.models import Count, Q
+
+from annotator.models import Project, Sample
+from annotator.queries.review.candidates import Candidate, joined
+from annotator.queries.review.queue import count_waiting, waiting
+from extraction.calibration import wilson_interval
+
+# Reviewers take the best first, so the more they have judged, the less the rest is like the sample.
+_MOST_JUDGED_SINCE = 0.1
+
+
+class Estimate(NamedTuple):
+    sample: Sample
+    accepted: int
+    judged: int
+    to_judge: int
+    unreviewed: int
+    outdated: bool
+
+    @property
+    def is_ready(self) -> bool:
+        return self.judged > 0 and not (self.to_judge or self.outdated)
+
+    @property
+    def precision(self) -> float:
+        return self.accepted / self.judged
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return wilson_interval(self.accepted, self.judged)
+
+
+def sample_to_judge(project: Project) -> int:
+    return waiting(project).filter(drawn=True).count()
+
+
+def estimate(project: Project) -> Estimate | None:
+    sample = Sample.objects.filter(project=project).first()
+    if sample is None:
+        return None
+    drawn = project.proposals.filter(drawn=True).aggregate(
+        accepted=Count("id", filter=Q(verdict__accepted=True)), judged=Count("verdict")
+    )
+    unreviewed = count_waiting(project, sample.least)
+    worn = unreviewed < (1 - _MOST_JUDGED_SINCE) * (sample.population - sample.size)
+    newer = project.proposals.filter(pk__gt=sample.newest_proposal).exists()
+    to_judge = sample_to_judge(project)
+    return Estimate(sample, drawn["accepted"], drawn["judged"], to_judge, unreviewed, worn or newer)
+
+
+def unreviewed(project: Project, least: float) -> Iterator[Candidate]:
+    """Passage by passage."""
+    found = waiting(project).filter(score__gte=least).select_related("passage__document")
+    rows = found.order_by("passage", "-score", "id").iterator()
+    for _, proposals in groupby(rows, key=attrgetter("passage_id")):
+        yield from joined(project, proposals)

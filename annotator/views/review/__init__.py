@@ -1,0 +1,1 @@
+"""Reviewing by passage and by fact, and the lists around it."""
