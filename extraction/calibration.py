@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 BINS = 10
-_FEWEST_OF_EACH = 10  # right ones and wrong ones, for a fit
 _EDGE = 1e-9
 _Z = 1.96  # 95%
 
@@ -36,11 +35,6 @@ class Bin(NamedTuple):
 
 def log_odds(score: float) -> float:
     return math.log(max(score, _EDGE) / max(1 - score, _EDGE))
-
-
-def can_be_fitted(judged: Judged) -> bool:
-    right = sum(is_right for _, is_right in judged)
-    return min(right, len(judged) - right) >= _FEWEST_OF_EACH
 
 
 def bins(judged: Judged) -> list[Bin]:

@@ -13,8 +13,9 @@ from django.utils import translation
 
 from annotator.actions.imports.files import ImportOptions, import_file
 from annotator.actions.projects import create_project
+from annotator.actions.review.proposals import replace_proposals
 from annotator.models import Member, ModelVersion, Project, Role
-from extraction.types import Labels
+from extraction.types import Labels, Prediction
 from ontology.labels import packed_json
 from ontology.spec import preset
 from tests.texts import json_lines
@@ -68,7 +69,15 @@ class Person(Client):
         return self.send("dispute", passage.pk, labels=labels, revision=passage.revision)
 
     def judge(self, passage, triple, verdict):
-        return self.send("judge", passage.pk, labels=self.packed([triple]), verdict=verdict)
+        """By fact: accept, reject, true or false."""
+        labels = self.packed([triple])
+        return self.send("review_facts", passage=passage.pk, labels=labels, choice=verdict)
+
+    def review(self, passage, accepted=(), rejected=(), rest=(), view="review_passage", **more):
+        passage.refresh_from_db()
+        parts = {"labels": accepted, "rejected": rejected, "rest": rest}
+        form = {name: self.packed(triples) for name, triples in parts.items()}
+        return self.send(view, passage.pk, **form | {"revision": passage.revision} | more)
 
 
 def load(project, *records, name="reports.jsonl", split="train", **options):
@@ -95,11 +104,18 @@ def version(project, kind, number=1):
         project=project,
         kind=kind,
         number=number,
-        trained_on={},
-        scores={},
+        trained_on={"characters": 1},
+        terms={"types": {}, "relations": {}},
+        scores={"validation": None, "test": None},
         threshold_tuned=False,
         seconds=0,
     )
+
+
+def propose(project, model, passage, *triples, best=0.9):
+    """Each scores a tenth less than the one before."""
+    found = [Prediction(triple, best - 0.1 * i) for i, triple in enumerate(triples)]
+    return replace_proposals(project, model, {passage.pk: found})
 
 
 @pytest.fixture(autouse=True)

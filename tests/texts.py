@@ -27,6 +27,7 @@ def fault(text, part, state):
 
 
 PUMP, BEARING = fault(LEAK, "水泵", "漏水"), fault(LEAK, "轴承", "磨损")
+WRONG = fault(LEAK, "水泵", "磨损")
 
 
 def spo(text, triple, **more):

@@ -365,10 +365,15 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveIntegerField()),
                 ("active", models.BooleanField(default=False)),
                 ("preset", models.CharField(max_length=20)),
-                ("archive", models.FileField(upload_to="models")),
+                ("archive", models.FileField(blank=True, upload_to="models")),
+                ("terms", models.JSONField(default=dict)),
                 ("snapshot_digest", models.CharField(max_length=64)),
                 ("trained_on", models.JSONField()),
                 ("scores", models.JSONField()),
+                ("errors", models.JSONField(default=list)),
+                ("losses", models.JSONField(default=list)),
+                ("calibration", models.JSONField(null=True)),
+                ("continued_from", models.PositiveIntegerField(null=True)),
                 ("threshold_tuned", models.BooleanField()),
                 ("seconds", models.FloatField()),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
@@ -838,6 +843,60 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Sample",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("least", models.FloatField()),
+                ("population", models.PositiveIntegerField()),
+                ("size", models.PositiveIntegerField()),
+                ("newest_proposal", models.BigIntegerField()),
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotator.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SecondLook",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("revision", models.PositiveIntegerField()),
+                ("disputes", models.JSONField()),
+                ("strength", models.FloatField()),
+                ("dismissed", models.BooleanField(default=False)),
+                (
+                    "passage",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotator.passage",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="second_looks",
+                        to="annotator.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Tag",
             fields=[
                 (
@@ -956,6 +1015,7 @@ class Migration(migrations.Migration):
                 ("score", models.FloatField()),
                 ("support", models.FloatField(null=True)),
                 ("doubt", models.FloatField(default=0)),
+                ("drawn", models.BooleanField(default=False)),
                 (
                     "head_type",
                     models.ForeignKey(
@@ -1012,6 +1072,7 @@ class Migration(migrations.Migration):
                 (
                     "verdict",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="proposals",
@@ -1346,22 +1407,42 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="proposal",
-            index=models.Index(fields=["project", "claim", "verdict"], name="proposal_by_claim"),
+            index=models.Index(fields=["claim", "project"], name="proposal_by_claim"),
         ),
         migrations.AddIndex(
             model_name="proposal",
             index=models.Index(
-                fields=["project", "verdict", "standing", "-score"], name="proposal_queue"
+                condition=models.Q(("verdict__isnull", True)),
+                fields=["project", "standing", "-score"],
+                name="proposal_queue",
             ),
         ),
         migrations.AddIndex(
             model_name="proposal",
-            index=models.Index(fields=["project", "verdict", "-doubt"], name="proposal_by_doubt"),
+            index=models.Index(
+                condition=models.Q(("verdict__isnull", True)),
+                fields=["project", "-doubt"],
+                name="proposal_by_doubt",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="proposal",
+            index=models.Index(
+                condition=models.Q(("drawn", True)), fields=["project"], name="proposal_drawn"
+            ),
         ),
         migrations.AddIndex(
             model_name="proposal",
             index=models.Index(
                 fields=["passage", "verdict", "project"], name="proposal_by_passage"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="proposal",
+            index=models.Index(
+                condition=models.Q(("verdict__isnull", False)),
+                fields=["verdict"],
+                name="proposal_by_verdict",
             ),
         ),
         migrations.AddConstraint(

@@ -17,7 +17,11 @@ FOR_ADMINISTRATORS = set()
 FOR_ANNOTATORS = {"dashboard", "label", "annotation", "ahead", "skip", "flag", "work", "outcome"}
 FOR_REVIEWERS = FOR_ANNOTATORS | {
     *("adjudicate", "dispute", "dispute_later", "comparison", "flags", "resolve_flag"),
-    *("review", "judge", "review_later", "withdraw", "agreement", "graph"),
+    *("agreement", "graph"),
+    # Review
+    *("review", "review_passage", "keep_review", "review_ahead", "review_back", "review_facts"),
+    *("fact_ahead", "undo_verdict", "verdicts", "change_verdict", "rulings", "take_back_ruling"),
+    *("second_looks", "dismiss_second_look"),
 }
 FOR_MANAGERS = FOR_REVIEWERS | {
     *("members", "remove_member", "settings", "cancel_job", "skipped_items"),
@@ -29,7 +33,8 @@ FOR_MANAGERS = FOR_REVIEWERS | {
     # The graph
     *("export", "prepare_download"),
     # Models
-    *("models", "retrain", "predict", "activate"),
+    *("models", "retrain", "predict", "activate", "automatic_retraining", "try_text", "version"),
+    *("download_version", "unreviewed", "export_unreviewed"),
     # Distant labelling
     *("distant", "exclude_name", "include_name"),
     # The API

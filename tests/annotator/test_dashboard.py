@@ -24,8 +24,14 @@ def test_each_role_is_offered_only_its_own_work(project, first, second, reviewer
 
 def test_the_models_page_quotes_no_accuracy_from_the_sample(project, manager):
     version(project, "joint")
-    figures = {"f1": 0.76, "precision": 0.76, "recall": 0.76, "triples": 17}
-    project.versions.update(scores={"validation": figures})
+    figures = {
+        "f1": 0.76,
+        "precision": 0.76,
+        "recall": 0.76,
+        "triples": 17,
+        "f1_interval": [0.6, 0.9],
+    }
+    project.versions.update(scores={"validation": figures, "test": None})
     assert "F1 0.76" in manager.open("models").text
     project.is_sample = True
     project.save()

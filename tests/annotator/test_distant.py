@@ -154,11 +154,11 @@ def test_a_table_and_raw_text_are_enough_to_start_reviewing(project, manager, re
     assert project.proposals.filter(passage__text__in=new).count() == PASSAGES_A_BAG
     assert not project.proposals.filter(passage__text__in=stated).exists()
     project.proposals.exclude(passage__text__in=new).delete()
-    page = reviewer.open("review")
-    assert len(page.context["elsewhere"]) == PASSAGES_A_BAG - 1
-    passage = page.context["passage"]
+    page = reviewer.open("review_facts")
+    assert len(page.context["others"]) == PASSAGES_A_BAG - 1
+    passage = page.context["lead"]["passage"]
     page = reviewer.judge(passage, fault(passage.text, "水泵", "磨损"), "reject")
-    assert passage not in [other for other, _ in page.context["elsewhere"]]
-    passage = page.context["passage"]
+    assert passage not in [other["passage"] for other in page.context["others"]]
+    passage = page.context["lead"]["passage"]
     reviewer.judge(passage, fault(passage.text, "水泵", "磨损"), "accept")
     assert ("水泵", FAULT, "磨损") in facts(project)

@@ -26,7 +26,7 @@ def answer(project):
 def test_each_difference_is_named_and_settled_with_one_key(project, reviewer, visit):
     dispute(project)
     editor = visit(reviewer, "adjudicate")
-    named = editor.page.locator("[data-part=differences] .badge").all_inner_texts()
+    named = editor.page.locator("[data-part=questions] .badge").all_inner_texts()
     assert named == ["? Boundary", "? Type + Relation", "? Direction", "? Missed"]
     assert editor.triples == ["轴承 part fault → 磨损"]
     editor.press("2", "2", "1")

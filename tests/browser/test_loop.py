@@ -122,13 +122,12 @@ def test_the_loop(new_page, tmp_path):
 
         retrain(manager, 1)
         reviewer.page.get_by_role("link", name="Review", exact=True).click()
+        reviewer.page.get_by_role("link", name="By fact").click()
         judged = {}
         for key in "ar":
-            expect(reviewer.page.locator(".arc").first).to_be_attached()
-            judged[key] = (
-                reviewer.text,
-                tuple(reviewer.page.locator(".claim .name").all_inner_texts()),
-            )
+            card = reviewer.page.locator("fact-card:not(.waiting)")
+            text = card.locator(".text").text_content()
+            judged[key] = text, tuple(card.locator(".question .name").all_inner_texts())
             reviewer.save(key)
         (accepted_in, accepted), (rejected_in, rejected) = judged.values()
         assert accepted == part_and_state(accepted_in)

@@ -6,8 +6,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from annotator.actions.ontology.rows import SPANS, in_batches, runs_backwards, turn
-from annotator.actions.review import withdraw
-from annotator.actions.seats import hold
+from annotator.actions.review.verdicts import discard
 from annotator.models import Passage, Project, Proposal, Verdict
 from annotator.models.sql import update
 from annotator.queries.ontology import Impact
@@ -30,8 +29,7 @@ def remove(project: Project, user: User, impact: Impact) -> None:
                 leaving.add(verdict.pk)
     for verdicts in in_batches(Verdict, sorted(leaving)):
         for verdict in verdicts:
-            withdraw(project, user, verdict)
-    hold(user, None)
+            discard(project, user, verdict)
 
 
 def move(project: Project, impact: Impact) -> None:

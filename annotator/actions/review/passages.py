@@ -1,6 +1,6 @@
 """All of one passage's verdicts at once."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
@@ -34,8 +34,10 @@ def save_review(
         if not is_reviewable(project, passage):
             raise ConflictError(_("This passage has left review while you had it open."))
         catalogue = project.catalogue
-        wanted, alone = _spelled_out(project, passage, review)
         given = {verdict.triple(catalogue): verdict for verdict in passage.verdicts.all()}
+        stored = [passage.answer_labels(project), Labels.of(given)]
+        accepted = checked(review.accepted, passage.text, catalogue, stored)
+        wanted, alone = _spelled_out(accepted, map(catalogue.schema.canonical, review.rejected))
         gone = [verdict for t, verdict in given.items() if wanted.get(t) != verdict.accepted]
         new = {t: yes for t, yes in wanted.items() if t not in given or given[t].accepted != yes}
         complete = review.complete or passage.complete
@@ -47,7 +49,7 @@ def save_review(
         if revision != passage.revision:
             message = _("Someone has judged this passage while you had it open.")
             raise ConflictError(message, passage.revision)
-        checked(Labels.of(new), passage.text, catalogue)
+        checked(Labels.of(new), passage.text, catalogue, stored)
         erase(project, user, passage, gone)
         record(project, user, passage, new)
         answer = pack(alone, catalogue)
@@ -73,14 +75,9 @@ def reopen(project: Project, user: User, passage: Passage, unjudged: Collection[
         log(project, user, "reopen_review", passage)
 
 
-def _spelled_out(
-    project: Project, passage: Passage, review: Review
-) -> tuple[dict[Triple, bool], Labels]:
+def _spelled_out(accepted: Labels, rejected: Iterable[Triple]) -> tuple[dict[Triple, bool], Labels]:
     """Each triple's verdict, and the mentions that are in no triple."""
-    accepted = checked(review.accepted, passage.text, project.catalogue)
-    by_place = {
-        t.place: t for t in sorted(map(project.catalogue.schema.canonical, review.rejected))
-    }
+    by_place = {triple.place: triple for triple in sorted(rejected)}
     places = {triple.place: triple for triple in sorted(accepted.triples)}
     if len(places) < len(accepted.triples):
         raise RefusedError(_("Two triples differ only in their types. Delete one of them."))

@@ -66,6 +66,16 @@ def withdraw(project: Project, user: User, verdict: Verdict) -> None:
         keep_in_review(project, passage)
 
 
+def discard(project: Project, user: User, verdict: Verdict) -> None:
+    """One that the ontology no longer allows. Runs inside `writing`."""
+    passage = Passage.objects.get(pk=verdict.passage_id)
+    erase(project, user, passage, [verdict])
+    if passage.state == Passage.State.IN_REVIEW:
+        keep_in_review(project, passage)
+    else:
+        move(passage, Passage.State(passage.state))
+
+
 def record_verdict(
     project: Project, user: User | None, passage: Passage, triple: Triple, accepted: bool
 ) -> Verdict:

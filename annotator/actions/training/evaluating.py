@@ -6,14 +6,13 @@ from itertools import islice
 from typing import Any
 
 from django.db.models import Q
-from sklearn.linear_model import LogisticRegression
 
 from annotator.actions.training.predictor import Predictor
 from annotator.models import Project, Split
 from annotator.queries.claims import claims_of, statement_of
 from annotator.queries.corpus import EVALUATION
 from annotator.queries.training import evaluation_examples
-from extraction import calibration, evaluation, scoring
+from extraction import calibration, evaluation, platt, scoring
 from extraction.bag.model import BagModel
 from extraction.calibration import Calibration
 from extraction.scoring import LOWEST_SCORE, Found
@@ -54,14 +53,7 @@ def predictions(
 def fit_calibration(
     project: Project, predictor: Predictor, examples: Sequence[Example], found: Found
 ) -> Calibration | None:
-    """None if there is too little to go by, or the scores say nothing."""
-    judged = _as_queued(project, predictor, examples, found)
-    if not calibration.can_be_fitted(judged):
-        return None
-    log_odds = [[calibration.log_odds(score)] for score, _ in judged]
-    line = LogisticRegression().fit(log_odds, [is_right for _, is_right in judged])
-    fitted = Calibration(line.coef_.item(), line.intercept_.item())
-    return fitted if fitted.slope > 0 else None
+    return platt.fit(_as_queued(project, predictor, examples, found))
 
 
 def errors(examples: Sequence[Example], found: Found) -> list[Any]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q
 
-from annotator.models import Project, Sample
+from annotator.models import Project, Proposal, Sample
 from annotator.queries.review.candidates import Candidate, joined
 from annotator.queries.review.queue import count_waiting, waiting
 from extraction.calibration import wilson_interval
@@ -46,7 +46,8 @@ def estimate(project: Project) -> Estimate | None:
     if sample is None:
         return None
     drawn = project.proposals.filter(drawn=True).aggregate(
-        accepted=Count("id", filter=Q(verdict__accepted=True)), judged=Count("verdict")
+        accepted=Count("id", filter=Q(verdict__accepted=True)),
+        judged=Count("id", filter=~Q(verdict=None) | Q(standing=Proposal.Standing.DENIED)),
     )
     unreviewed = count_waiting(project, sample.least)
     worn = unreviewed < (1 - _MOST_JUDGED_SINCE) * (sample.population - sample.size)

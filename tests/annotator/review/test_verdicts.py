@@ -2,27 +2,10 @@ import json
 
 import pytest
 
-from annotator.actions.review import replace_proposals
 from annotator.queries.status import status
 from annotator.queries.training import snapshot
-from extraction.types import Prediction
-from tests.cast import editor_state, facts, load, version
-from tests.texts import BEARING, FAULT, LEAK, PUMP, fault, record, spo
-
-WRONG = fault(LEAK, "水泵", "磨损")
-
-
-def propose(project, model, passage, *triples):
-    found = [Prediction(triple, 0.9 - 0.1 * i) for i, triple in enumerate(triples)]
-    return replace_proposals(project, model, {passage.pk: found})
-
-
-@pytest.fixture
-def passage(project):
-    load(project, LEAK)
-    passage = project.passages.get()
-    propose(project, version(project, "joint"), passage, PUMP, WRONG, BEARING)
-    return passage
+from tests.cast import editor_state, facts, load, propose, version
+from tests.texts import BEARING, FAULT, LEAK, PUMP, WRONG, fault, record
 
 
 def test_only_an_accepted_proposal_enters_the_graph(project, passage, reviewer):
@@ -40,19 +23,10 @@ def test_training_gets_verdicts_and_leaves_the_unjudged_unknown(project, passage
     assert (example.labels.triples, example.rejected, example.complete) == ({PUMP}, {WRONG}, False)
 
 
-def test_the_best_proposal_comes_first_and_its_passage_is_finished(project, passage, reviewer):
-    other = "阀门卡滞。"
-    load(
-        project, {"text": other, "spo_list": [spo(other, fault(other, "阀门", "卡滞"), score=0.85)]}
-    )
-    assert reviewer.open("review").context["claim"]["tail"] == "漏水"
-    assert reviewer.judge(passage, PUMP, "accept").context["claim"]["tail"] == "磨损"
-    assert reviewer.send("review_later", passage.pk).context["claim"]["tail"] == "卡滞"
-
-
 def test_two_models_make_one_item(project, passage, reviewer):
     propose(project, version(project, "bag"), passage, PUMP)
-    assert len(reviewer.open("review").context["proposals"]) == 2
+    assert reviewer.open("review_facts").context["lead"]["scores"].count("v1 0.90") == 2
+    assert len(editor_state(reviewer.open("review"))["proposals"]) == 3
     assert status(project).proposals_pending == 3
     reviewer.judge(passage, PUMP, "accept")
     assert status(project).proposals_pending == 2
@@ -95,7 +69,7 @@ def test_two_reviewers_do_not_get_the_same_passage_or_overrule_each_other(
 
 def test_undo_brings_the_proposal_back_and_the_fact_leaves(project, passage, reviewer):
     verdict = reviewer.judge(passage, PUMP, "accept").context["verdict"]
-    assert reviewer.send("withdraw", verdict.pk).context["claim"]["tail"] == "漏水"
+    assert reviewer.send("undo_verdict", verdict.pk).context["lead"]["triple"]["tail"] == "漏水"
     assert (facts(project), project.passages.get().state) == ([], "open")
 
 
@@ -104,7 +78,7 @@ def test_a_fact_leaves_only_with_its_last_evidence(project, passage, reviewer):
     load(project, record(text, fault(text, "水 泵", "漏水")))
     verdict = reviewer.judge(passage, PUMP, "accept").context["verdict"]
     assert project.facts.get().evidence.count() == 2
-    reviewer.send("withdraw", verdict.pk)
+    reviewer.send("undo_verdict", verdict.pk)
     assert project.facts.get().evidence.count() == 1
 
 
@@ -123,3 +97,59 @@ def test_an_accepted_triple_can_be_taken_back_later_by_adjudication(project, pas
     assert facts(project) == [("水泵", FAULT, "漏水")]
     assert snapshot(project, "joint").labelled[0].labels.triples == {PUMP}
     assert (status(project).settled_triples, status(project).proposals_pending) == (1, 0)
+
+
+def test_an_accepted_triple_does_not_return_with_other_boundaries(project, passage, reviewer):
+    reviewer.judge(passage, PUMP, "accept")
+    newer = version(project, "joint", 2)
+    assert propose(project, newer, passage, fault(LEAK, "泵", "漏水"), BEARING) == 1
+
+
+def test_true_but_not_said_here_enters_the_graph_and_still_teaches_a_no(project, passage, reviewer):
+    saved = reviewer.judge(passage, WRONG, "true").context
+    assert facts(project) == [("水泵", FAULT, "磨损")]
+    assert project.facts.get().evidence.get().passage is None
+    assert snapshot(project, "joint").labelled[0].rejected == {WRONG}
+    reviewer.send("undo_verdict", saved["verdict"].pk, ruling=saved["ruling"].pk)
+    assert (facts(project), status(project).proposals_pending) == ([], 3)
+
+
+@pytest.mark.parametrize(("choice", "still_waiting"), [("reject", 3), ("true", 3), ("false", 2)])
+def test_only_false_ends_the_fact_everywhere(
+    project, joint, passage, reviewer, choice, still_waiting
+):
+    text = "据说水泵磨损。"
+    load(project, text)
+    other = project.passages.get(text=text)
+    propose(project, joint, other, fault(text, "水泵", "磨损"), best=0.5)
+    reviewer.judge(passage, WRONG, choice)
+    assert status(project).proposals_pending == still_waiting
+    propose(project, version(project, "joint", 2), other, fault(text, "水泵", "磨损"))
+    assert status(project).proposals_pending == still_waiting
+
+
+def test_history_changes_a_verdict_and_the_graph_follows(project, passage, reviewer, manager):
+    reviewer.review(passage, [PUMP], [WRONG], complete="yes")
+    assert len(manager.open("verdicts", outcome="rejected").context["rows"]) == 1
+    assert not manager.open("verdicts", mine="on").context["rows"]
+    accepted, rejected = project.verdicts.order_by("-accepted")
+    manager.press("change_verdict", accepted.pk, choice="reject")
+    manager.press("change_verdict", rejected.pk, choice="accept")
+    assert facts(project) == [("水泵", FAULT, "磨损")]
+    [example] = snapshot(project, "joint").labelled
+    assert (example.labels.triples, example.rejected, example.complete) == ({WRONG}, {PUMP}, True)
+
+
+def test_history_leaves_an_adjudicated_passage_alone(project, passage, reviewer):
+    verdict = reviewer.judge(passage, PUMP, "accept").context["verdict"]
+    reviewer.press("comparison", passage.pk)
+    reviewer.settle(passage, PUMP)
+    assert "settled since" in reviewer.press("change_verdict", verdict.pk, choice="reject").text
+    assert facts(project) == [("水泵", FAULT, "漏水")]
+
+
+def test_a_false_fact_can_be_taken_back(project, passage, reviewer):
+    ruling = reviewer.judge(passage, WRONG, "false").context["ruling"]
+    assert "磨损" in reviewer.open("rulings").text
+    reviewer.press("take_back_ruling", ruling.pk)
+    assert set(project.proposals.values_list("standing", flat=True)) == {0}
