@@ -10,7 +10,16 @@ from typing import Any, Literal, NamedTuple
 Language = Literal["zh", "en"]
 
 Stage = Literal[
-    "reading", "storing", "encoder", "distant", "vectors", "training", "scoring", "predicting"
+    "reading",
+    "storing",
+    "encoder",
+    "distant",
+    "vectors",
+    "training",
+    "scoring",
+    "predicting",
+    "waiting",
+    "copying",
 ]
 
 # Called often with the share of the stage that is done. It may raise to stop the work.

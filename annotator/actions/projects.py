@@ -1,4 +1,7 @@
+from functools import partial
+
 from django.contrib.auth.models import User
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -7,6 +10,8 @@ from annotator.actions.seats import recount_seats
 from annotator.actions.settling import reconcile
 from annotator.models import Member, Passage, Project, Role
 from annotator.queries.corpus import understaffed
+from annotator.queries.tables import file_names, rows_of
+from extraction.text.names import fold
 from ontology import building
 from ontology.spec import OntologySpec
 
@@ -49,3 +54,15 @@ def change_settings(
             suggestions=suggestions,
             guidelines=guidelines,
         )
+
+
+def delete_project(project: Project, typed_name: str) -> None:
+    """With its ontology, its files and its log. Accounts stay, and its jobs stop."""
+    if fold(typed_name) != fold(project.name):
+        raise RefusedError(_("That is not the project’s name. Nothing was deleted."))
+    with writing(project):
+        for rows in rows_of(project):
+            for name in file_names(rows):
+                transaction.on_commit(partial(default_storage.delete, name))
+            # Django's own delete would load every row, and stop at the first protected one.
+            rows._raw_delete(rows.db)

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
 from tqdm import tqdm
 
+from annotator.actions.backups.saving import copy_sqlite, safety_copy
 from annotator.actions.base import RefusedError, refusing
+from annotator.actions.locks import site_lock
 from annotator.models import Project
 from annotator.models.jobs import stage_label
 from extraction.types import Progress, Stage
@@ -68,7 +68,13 @@ def progress_bar() -> Iterator[Progress]:
 
 
 def _migrate_if_needed() -> None:
-    with FileLock(settings.HOME / "migrate.lock"):
+    with site_lock("migrate"):
         executor = MigrationExecutor(connection)
+        applied, known = executor.loader.applied_migrations, executor.loader.graph.nodes
+        if any(key[0] in ("annotator", "ontology") and key not in known for key in applied):
+            raise RefusedError("A newer version of Tripleloom has used this database. Upgrade.")
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if applied and connection.vendor == "sqlite":
+                copy_sqlite(kept := safety_copy("migration", ".sqlite3"))
+                print(f"Upgrading the database. A copy of it is in {kept}.", file=sys.stderr)
             call_command("migrate", verbosity=0)

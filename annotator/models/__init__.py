@@ -6,7 +6,7 @@ from annotator.models.corpus import Assignment, Document, Passage, Split
 from annotator.models.distant import DistantRun, ExcludedName
 from annotator.models.exports import Download
 from annotator.models.graph import Edit, Entity, Evidence, Fact, Ruling, Tag
-from annotator.models.jobs import Job, Worker
+from annotator.models.jobs import Chunk, Job, Worker
 from annotator.models.labelling import Annotation, Flag
 from annotator.models.projects import Member, Project, Role
 from annotator.models.review import Proposal, Sample, SecondLook, Verdict
@@ -16,6 +16,7 @@ __all__ = [
     "Annotation",
     "Assignment",
     "Change",
+    "Chunk",
     "DistantRun",
     "Document",
     "Download",

@@ -13,6 +13,8 @@ HEARTBEAT = timedelta(seconds=5)
 PRESUMED_DEAD_AFTER = timedelta(seconds=45)
 
 _STAGES: dict[Stage, object] = {
+    "waiting": _("Waiting for the GPU"),
+    "copying": _("Copying"),
     "reading": _("Reading the file"),
     "storing": _("Storing passages"),
     "encoder": _("Fetching and running the encoder"),
@@ -31,8 +33,8 @@ def stage_label(stage: Stage) -> str:
 class Queue(models.TextChoices):
     """Apart, so that an import never waits behind a training."""
 
-    SHORT = "short"
-    MODELS = "models"
+    SHORT = "short", _("Imports and distant labelling")
+    MODELS = "models", _("Training and prediction")
 
 
 class Job(models.Model):
@@ -110,7 +112,18 @@ class Job(models.Model):
         return None
 
 
+class Chunk(models.Model):
+    """A part of a running job that any worker of its queue may do. It goes when the job ends."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="chunks")
+    task = models.CharField(max_length=30)
+    question = models.BinaryField()
+    answer = models.BinaryField(null=True)
+    worker = models.CharField(max_length=300, blank=True)
+
+
 class Worker(models.Model):
     name = models.CharField(max_length=300, unique=True)
     queue = models.CharField(max_length=10, choices=Queue)
-    seen_at = models.DateTimeField()
+    device = models.CharField(max_length=200)
+    seen_at = models.DateTimeField()  # by the database's clock, as machines' own differ

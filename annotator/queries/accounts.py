@@ -1,11 +1,15 @@
-"""Links that open an account. Each stops working once it has been used."""
+"""Accounts, and the links that open them. Each link stops working once it has been used."""
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 def first_account_link() -> str | None:
@@ -24,3 +28,9 @@ def site_address() -> str:
     """For links to pass on: the configured address, or else the one that `serve` last had."""
     served = settings.HOME / "address"
     return settings.URL or (served.read_text() if served.exists() else "http://127.0.0.1:8000")
+
+
+def access_accounts(user: User) -> QuerySet[User]:
+    if not user.is_superuser:
+        raise PermissionDenied
+    return User.objects.order_by("-is_active", "username")

@@ -1,10 +1,12 @@
 from collections.abc import Collection
+from datetime import timedelta
+from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
+from django.db.models.functions import Now
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 
-from annotator.models import Job, Project, Worker
+from annotator.models import Chunk, Job, Project, Worker
 from annotator.models.jobs import PRESUMED_DEAD_AFTER
 
 
@@ -21,4 +23,24 @@ def recent_jobs(project: Project, kinds: Collection[str], most: int) -> list[Job
 
 
 def live_workers(queue: str) -> QuerySet[Worker]:
-    return Worker.objects.filter(queue=queue, seen_at__gte=timezone.now() - PRESUMED_DEAD_AFTER)
+    return Worker.objects.filter(queue=queue, seen_at__gte=Now() - PRESUMED_DEAD_AFTER)
+
+
+class WorkerState(NamedTuple):
+    worker: Worker
+    silence: timedelta
+    job: Job | None
+
+    @property
+    def alive(self) -> bool:
+        return self.silence <= PRESUMED_DEAD_AFTER
+
+
+def worker_states() -> list[WorkerState]:
+    """Every worker heard from in the last day, with what it is doing."""
+    running = {job.pk: job for job in Job.objects.filter(state=Job.State.RUNNING)}
+    helping = Chunk.objects.filter(answer=None).values_list("worker", "job")
+    busy = {worker: running.get(job_id) for worker, job_id in helping}
+    busy |= {job.worker: job for job in running.values()}
+    workers = Worker.objects.annotate(silence=Now() - F("seen_at")).order_by("-queue", "name")
+    return [WorkerState(worker, worker.silence, busy.get(worker.name)) for worker in workers]

@@ -42,13 +42,16 @@ def may_create_projects(user: User) -> bool:
 
 
 def may_invite(manager: User, user: User) -> bool:
-    """A password link opens the whole account, so it is for who manages all that it reaches."""
-    if user.has_usable_password():
+    """A password link opens the whole account, so it is for who manages all that it reaches.
+
+    Once someone has used the account, it is for an administrator alone.
+    """
+    if user.has_usable_password() or not user.is_active:
         return False
-    managed = manager.memberships.filter(role=Role.MANAGER).values("project")
-    return manager.is_superuser or not (
-        user.is_superuser or user.memberships.exclude(project__in=managed).exists()
+    elsewhere = user.memberships.exclude(
+        project__in=manager.memberships.filter(role=Role.MANAGER).values("project")
     )
+    return manager.is_superuser or not (user.is_superuser or user.last_login or elsewhere.exists())
 
 
 def free_slug(name: str) -> str:

@@ -5,12 +5,11 @@ import subprocess
 import sys
 import threading
 
-from django.db import DatabaseError, connection
+from django.db import Error
 
-from annotator.actions.jobs.running import worker_name
-from annotator.actions.jobs.workers import sign_off
 from annotator.models.jobs import Queue
 from annotator.site.celery import app
+from annotator.site.presence import sign_off_the_dead
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +26,7 @@ class Workers(threading.Thread):
         with app.connection_for_write() as broker:
             for queue in Queue.values:
                 app.amqp.queues[queue](broker.default_channel).declare()
+        sign_off_the_dead(crashed=True)
         self._processes = {queue: _spawn(queue) for queue in Queue.values}
 
     def run(self) -> None:
@@ -35,8 +35,6 @@ class Workers(threading.Thread):
                 if process.poll() is not None:
                     logger.error("The %s worker died. Starting another.", queue)
                     self._processes[queue] = _spawn(queue)
-                    _sign_off(process, crashed=True)
-        connection.close()
 
     def stop(self) -> None:
         """Celery would wait for a running job. Killed, it simply starts again next time."""
@@ -45,18 +43,13 @@ class Workers(threading.Thread):
         for process in self._processes.values():
             process.kill()
             process.wait()
-        for process in self._processes.values():
-            _sign_off(process, crashed=False)
+        try:
+            sign_off_the_dead(crashed=False)
+        except Error as error:
+            logger.error("A job stays marked as running until the next start: %s", error)
 
 
 def _spawn(queue: str) -> subprocess.Popen[bytes]:
     # A session of its own keeps Ctrl-C from it. The pipe tells it if this process is killed.
     command = [sys.executable, "-P", "-m", "annotator.site", "worker", queue, "--until-eof"]
     return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
-
-
-def _sign_off(process: subprocess.Popen[bytes], *, crashed: bool) -> None:
-    try:
-        sign_off(worker_name(process.pid), crashed=crashed)
-    except DatabaseError:
-        logger.exception("A worker's job stays marked as running until its heartbeat is missed.")

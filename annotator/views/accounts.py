@@ -1,16 +1,33 @@
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
+from django.contrib.messages.views import SuccessMessageMixin
+from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
 from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
 
-from annotator.actions.accounts import create_first_account
+from annotator.actions import accounts as actions
 from annotator.actions.base import RefusedError
-from annotator.queries.accounts import first_account_link
+from annotator.queries.accounts import (
+    LOOPBACK,
+    access_accounts,
+    first_account_link,
+    password_link,
+    site_address,
+)
+from annotator.queries.projects import may_invite
+from annotator.views.base import signed_in
 
 _BY_PASSWORD = "django.contrib.auth.backends.ModelBackend"
 
@@ -27,6 +44,12 @@ class SetPassword(auth.PasswordResetConfirmView):
     success_url = reverse_lazy("projects")
 
 
+class ChangePassword(SuccessMessageMixin[Any], auth.PasswordChangeView):
+    template_name = "accounts/change_password.html"
+    success_url = reverse_lazy("projects")
+    success_message = _("Your password has been changed, and your other browsers signed out.")
+
+
 @login_not_required
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
     expected = first_account_link()
@@ -35,7 +58,7 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
     form: UserCreationForm[User] = UserCreationForm(request.POST or None)
     if form.is_valid():
         try:
-            user = create_first_account(
+            user = actions.create_first_account(
                 form.cleaned_data["username"], form.cleaned_data["password1"]
             )
         except RefusedError as error:
@@ -44,3 +67,45 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
             login(request, user, _BY_PASSWORD)
             return redirect("new_project")
     return render(request, "accounts/welcome.html", {"form": form})
+
+
+@require_GET
+@never_cache
+def accounts(request: HttpRequest) -> HttpResponse:
+    everyone = access_accounts(signed_in(request)).prefetch_related("memberships__project")
+    rows = [(account, invitation(request, account)) for account in everyone]
+    return render(request, "accounts/accounts.html", {"rows": rows})
+
+
+@require_POST
+def change_account(request: HttpRequest, user_id: int) -> HttpResponse:
+    administrator = signed_in(request)
+    account = get_object_or_404(access_accounts(administrator), pk=user_id)
+    message = _("Saved.")
+    try:
+        match request.POST.get("change"):
+            case "reset":
+                actions.reset_password(administrator, account)
+                message = _("The old password no longer works. Pass on the link below.")
+            case "enable" | "disable" as change:
+                actions.switch_account(administrator, account, on=change == "enable")
+            case "promote" | "demote" as change:
+                actions.set_administrator(administrator, account, on=change == "promote")
+            case _:
+                raise BadRequest("change")
+    except RefusedError as error:
+        messages.error(request, str(error))
+    else:
+        messages.success(request, message)
+    return redirect("accounts")
+
+
+def invitation(request: HttpRequest, account: User) -> str:
+    """The link for choosing a password, if this person may have it."""
+    if not may_invite(signed_in(request), account):
+        return ""
+    link = request.build_absolute_uri(password_link(account))
+    # Someone at the server itself has an address for it that is no use to a colleague.
+    if urlsplit(link).hostname in LOOPBACK and urlsplit(site_address()).hostname not in LOOPBACK:
+        return site_address() + password_link(account)
+    return link

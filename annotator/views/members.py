@@ -6,8 +6,8 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.actions.members import add_member, remove_member
 from annotator.models import Member, Role
-from annotator.queries.accounts import password_link
-from annotator.queries.projects import access_member, may_invite
+from annotator.queries.projects import access_member
+from annotator.views.accounts import invitation
 from annotator.views.base import page, project_view
 
 
@@ -27,12 +27,8 @@ def members(request: HttpRequest, member: Member) -> HttpResponse:
         messages.success(request, message % {"name": added.user.username, "role": role.label})
         demoted = added.user == member.user and role != Role.MANAGER
         return redirect("dashboard" if demoted else "members", project.slug)
-    rows = [
-        (row, request.build_absolute_uri(password_link(row.user)))
-        if may_invite(member.user, row.user)
-        else (row, "")
-        for row in project.members.select_related("user").order_by("-role", "user__username")
-    ]
+    listed = project.members.select_related("user").order_by("-role", "user__username")
+    rows = [(row, invitation(request, row.user)) for row in listed]
     return page(request, member, "projects/members", form=form, rows=rows, roles=Role.choices)
 
 

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from annotator.actions.base import RefusedError
-from annotator.actions.projects import change_settings, create_project
+from annotator.actions.projects import change_settings, create_project, delete_project
 from annotator.models import Member, Project, Role
 from annotator.queries.projects import free_slug, may_create_projects, visible_projects
 from annotator.views.base import page, project_view, signed_in
@@ -73,3 +73,10 @@ def settings(request: HttpRequest, member: Member) -> HttpResponse:
         messages.success(request, _("Saved."))
         return redirect("settings", project.slug)
     return page(request, member, "projects/settings", form=form)
+
+
+@project_view(Role.MANAGER, "POST")
+def delete(request: HttpRequest, member: Member) -> HttpResponse:
+    delete_project(member.project, request.POST.get("name", ""))
+    messages.success(request, _("“%s” was deleted.") % member.project.name)
+    return redirect("projects")

@@ -8,10 +8,10 @@ from django.urls import URLResolver, get_resolver, reverse
 from annotator.models import Role
 from tests.cast import Person, make_project
 
-FOR_ANYONE = {"sign_in", "sign_out", "welcome", "set_password", "set_language"}
-FOR_ACCOUNTS = {"projects"}
+FOR_ANYONE = {"sign_in", "sign_out", "welcome", "set_password", "set_language", "health"}
+FOR_ACCOUNTS = {"projects", "change_password"}
 FOR_MANAGERS_OF_ANY_PROJECT = {"new_project"}
-FOR_ADMINISTRATORS = set()
+FOR_ADMINISTRATORS = {"accounts", "change_account"}
 
 # Inside a project. Each role also has those of the roles before it.
 FOR_ANNOTATORS = {"dashboard", "label", "annotation", "ahead", "skip", "flag", "work", "outcome"}
@@ -25,6 +25,7 @@ FOR_REVIEWERS = FOR_ANNOTATORS | {
 }
 FOR_MANAGERS = FOR_REVIEWERS | {
     *("members", "remove_member", "settings", "cancel_job", "skipped_items"),
+    *("jobs", "changes", "delete_project"),
     # The corpus
     *("documents", "document", "remove_table"),
     # The ontology

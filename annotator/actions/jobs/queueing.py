@@ -7,7 +7,9 @@ from celery import current_app
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files import File
+from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.translation import get_language, override
 
@@ -32,7 +34,7 @@ def enqueue(
         options=options or {},
         started_by=user,
         language=get_language(),
-        touched_at=timezone.now(),
+        touched_at=Now(),
     )
     if upload is not None:
         job.upload.save(uuid.uuid4().hex, upload, save=False)
@@ -46,12 +48,13 @@ def enqueue(
     return job
 
 
-def send(job: Job) -> None:
+def send(job: Job, task: str = "") -> None:
     """If the broker is down the row still waits, and a worker sends it again later."""
     try:
-        current_app.send_task(f"tripleloom.{job.kind}", [job.pk], queue=job.queue, retry=False)
-    except Exception:
-        logger.exception("Job %s could not be sent to the broker.", job.pk)
+        name = f"tripleloom.{task or job.kind}"
+        current_app.send_task(name, [job.pk], queue=job.queue, retry=False)
+    except Exception as error:
+        logger.error("Job %s could not be sent to the broker: %s", job.pk, error)
 
 
 def cancel(project: Project, user: User, job: Job) -> None:
@@ -73,5 +76,8 @@ def finish(
     this_attempt = Job.objects.filter(pk=job.pk, state=only_from, attempts=job.attempts)
     ending = {"outcome": outcome, "finished_at": timezone.now()}
     ending |= {"skipped": job.skipped, "found": job.found}
-    if this_attempt.update(state=state, upload="", **ending) and job.upload:
-        transaction.on_commit(partial(job.upload.delete, save=False))
+    with transaction.atomic():
+        if this_attempt.update(state=state, upload="", **ending):
+            job.chunks.all().delete()
+            if job.upload:
+                transaction.on_commit(partial(default_storage.delete, job.upload.name))

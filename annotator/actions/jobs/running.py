@@ -1,19 +1,20 @@
 """One runner takes every job through its states."""
 
 import logging
-import os
-import socket
 import threading
 from collections.abc import Callable
+from functools import partial
 
-from django.db import DatabaseError, connection
+from django.db import Error, connection
 from django.db.models import F
+from django.db.models.functions import Now
 from django.utils import timezone, translation
-from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from annotator.actions.base import RefusedError
+from annotator.actions.jobs.failures import explained, may_pass, persistently
 from annotator.actions.jobs.queueing import finish
+from annotator.actions.jobs.workers import MOST_ATTEMPTS, send_again, worker_name
 from annotator.models import Job
 from extraction.types import Progress, Stage
 
@@ -24,38 +25,38 @@ Work = Callable[[Job, Progress], object]  # returns what to tell people, as a la
 _REPORT_SECONDS = 1
 
 
-def worker_name(pid: int | None = None) -> str:
-    return f"{socket.gethostname()}:{pid or os.getpid()}"
-
-
 def run_job(job_id: int, work: Work) -> None:
     """Of all the deliveries of one job, only the one that claims the row does the work."""
-    now = timezone.now()
     waiting = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
-    claim = {"worker": worker_name(), "started_at": now, "touched_at": now}
+    claim = {"worker": worker_name(), "started_at": timezone.now(), "touched_at": Now()}
     if not waiting.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, **claim):
         return
     job = Job.objects.select_related("project__ontology", "started_by").get(pk=job_id)
     pulse = _Pulse(job)
     pulse.start()
-    with translation.override(job.language):
-        try:
-            state, message = Job.State.DONE, work(job, pulse.progress)
-        except _StoppedError:
-            state, message = (
-                Job.State.CANCELLED,
-                _("What it had stored by then stays. Start it again for the rest."),
-            )
-        except RefusedError as error:
-            state, message = Job.State.FAILED, error
-        except Exception as error:
-            logger.exception("Job %s failed.", job.pk)
-            cause = f"{type(error).__name__}: {error}"
-            template = _("An unexpected error stopped it ({cause}).")
-            state, message = Job.State.FAILED, format_lazy(template, cause=cause)
-        finally:
-            pulse.stop()
-    finish(job, state, message)
+    try:
+        with translation.override(job.language):
+            ending = _attempt(job, work, pulse.progress)
+    finally:
+        pulse.stop()
+    persistently(ending)
+
+
+def _attempt(job: Job, work: Work, progress: Progress) -> Callable[[], None]:
+    """Returns the write that ends it."""
+    try:
+        return partial(finish, job, Job.State.DONE, work(job, progress))
+    except _StoppedError:
+        message = _("What it had stored by then stays. Start it again for the rest.")
+        return partial(finish, job, Job.State.CANCELLED, message)
+    except RefusedError as error:
+        # Not the error itself, whose traceback would keep a model in memory.
+        return partial(finish, job, Job.State.FAILED, error.args[0])
+    except Exception as error:
+        logger.exception("Job %s failed.", job.pk)
+        if may_pass(error) and job.attempts < MOST_ATTEMPTS:
+            return partial(send_again, job)
+        return partial(finish, job, Job.State.FAILED, explained(error))
 
 
 class _StoppedError(Exception):
@@ -84,9 +85,9 @@ class _Pulse(threading.Thread):
         while not self._over.wait(_REPORT_SECONDS):
             try:
                 reached = {**self._reached, "losses": self._job.losses}
-                self._unwanted = not self._row.update(touched_at=timezone.now(), **reached)
-            except DatabaseError:
-                logger.exception("A job's progress could not be stored.")
+                self._unwanted = not self._row.update(touched_at=Now(), **reached)
+            except Error as error:
+                logger.error("A job's progress could not be stored: %s", error)
                 connection.close()
         connection.close()
 

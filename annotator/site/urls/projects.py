@@ -3,15 +3,18 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import path
 from django.views.i18n import set_language
 
-from annotator.views import accounts, dashboard, jobs, members, projects
+from annotator.views import accounts, changes, dashboard, health, jobs, members, projects
 
 in_project = [
     path("", dashboard.dashboard, name="dashboard"),
+    path("jobs/", jobs.jobs, name="jobs"),
     path("jobs/<int:job_id>/cancel/", jobs.cancel, name="cancel_job"),
     path("jobs/<int:job_id>/skipped/", jobs.skipped, name="skipped_items"),
     path("members/", members.members, name="members"),
     path("members/<int:member_id>/remove/", members.remove, name="remove_member"),
     path("settings/", projects.settings, name="settings"),
+    path("delete/", projects.delete, name="delete_project"),
+    path("changes/", changes.changes, name="changes"),
 ]
 
 site_wide = [
@@ -21,5 +24,9 @@ site_wide = [
     path("sign-out/", login_not_required(auth.LogoutView.as_view()), name="sign_out"),
     path("welcome/<token>/", accounts.welcome, name="welcome"),
     path("password/<uidb64>/<token>/", accounts.SetPassword.as_view(), name="set_password"),
+    path("password/", accounts.ChangePassword.as_view(), name="change_password"),
+    path("accounts/", accounts.accounts, name="accounts"),
+    path("accounts/<int:user_id>/", accounts.change_account, name="change_account"),
+    path("health/", health.health, name="health"),
     path("language/", login_not_required(set_language), name="set_language"),
 ]

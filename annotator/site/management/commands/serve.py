@@ -1,7 +1,9 @@
 import signal
 import socket
+from ipaddress import ip_address
 from typing import Any
 
+import psutil
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 from django.core.wsgi import get_wsgi_application
@@ -9,7 +11,7 @@ from kombu.exceptions import OperationalError
 from waitress.server import create_server
 
 from annotator.management.base import SiteCommand
-from annotator.queries.accounts import first_account_link
+from annotator.queries.accounts import LOOPBACK, first_account_link
 from annotator.site.workers import Workers
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -28,11 +30,19 @@ class Command(SiteCommand):
             listener = socket.create_server((host, port), family=family)
         except (OSError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host}:{port}: {error}. Try --port.") from error
-        name = f"[{host}]" if ":" in host else host
-        settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS else name)
-        name = socket.gethostname() if host in _EVERY_ADDRESS else name
-        address = f"http://{name}:{listener.getsockname()[1]}"
-        server = create_server(get_wsgi_application(), sockets=[listener], threads=8)
+        if host not in LOOPBACK:  # colleagues may know this machine by any name
+            settings.ALLOWED_HOSTS.append("*")
+        addresses = [f"http://{name}:{listener.getsockname()[1]}" for name in _names_of(host)]
+        address = settings.URL or addresses[0]
+        (settings.HOME / "address").write_text(address)
+        server = create_server(
+            get_wsgi_application(),
+            sockets=[listener],
+            threads=8,
+            connection_limit=1000,  # a browser keeps up to six open
+            asyncore_use_poll=True,
+            clear_untrusted_proxy_headers=not settings.HTTPS,
+        )
 
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -43,6 +53,8 @@ class Command(SiteCommand):
         workers.start()
         try:
             notes = self.prepare(address)
+            if addresses[1:] and not settings.URL:
+                notes.insert(0, f"It also answers at {' '.join(addresses[1:])}")
             self.stdout.write(f"Tripleloom is at {address}/ and keeps its data in {settings.HOME}.")
             self.stdout.write("\n".join([*notes, "Ctrl-C stops it."]))
             self.stdout.flush()
@@ -58,3 +70,16 @@ class Command(SiteCommand):
         if link := first_account_link():
             return [f"Create the first account at {address}{link}"]
         return []
+
+
+def _names_of(host: str) -> list[str]:
+    """Numbers first, since an office's network may not know this machine's name."""
+    names = [host]
+    if host in _EVERY_ADDRESS:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        up = [name for name, state in psutil.net_if_stats().items() if state.isup]
+        cards = psutil.net_if_addrs()
+        own = [a.address for name in up for a in cards.get(name, ()) if a.family == family]
+        usable = [a for a in own if not (ip_address(a).is_loopback or ip_address(a).is_link_local)]
+        names = [*usable, socket.gethostname()]
+    return [f"[{name}]" if ":" in name else name for name in names]

@@ -1,21 +1,21 @@
-import logging
 import os
+import signal
+import socket
 import sys
 import threading
-import time
 import warnings
 from typing import Any
 
-from django.core.management import CommandParser
-from django.db import DatabaseError, connection
+from celery.signals import worker_ready
+from django.core.management import CommandError, CommandParser
+from django.db import connection
+from django.utils.module_loading import import_string
 
-from annotator.actions.jobs.running import worker_name
-from annotator.actions.jobs.workers import report_for_work
 from annotator.management.base import SiteCommand
-from annotator.models.jobs import HEARTBEAT, Queue
+from annotator.models.jobs import Queue
+from annotator.queries.jobs import live_workers
 from annotator.site.celery import app
-
-logger = logging.getLogger(__name__)
+from annotator.site.presence import Presence
 
 _TASKS = {
     Queue.SHORT: ["annotator.tasks.imports", "annotator.tasks.distant"],
@@ -29,29 +29,41 @@ class Command(SiteCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("queue", choices=Queue.values)
         parser.add_argument("--until-eof", action="store_true", help="exit when stdin closes")
+        parser.add_argument(
+            "--check", action="store_true", help="only fail unless this machine has such a worker"
+        )
 
     def handle(self, *args: Any, queue: str, until_eof: bool, **options: Any) -> None:
+        if options["check"]:
+            if not live_workers(queue).filter(name__startswith=f"{socket.gethostname()}:").exists():
+                raise CommandError(f"No {queue} worker on this machine has been heard from lately.")
+            return
         if until_eof:
             threading.Thread(target=_exit_at_eof, daemon=True).start()
-        threading.Thread(target=_beat, args=[queue], daemon=True).start()
-        if queue == Queue.MODELS and hasattr(os, "nice"):
-            os.nice(5)  # people at the pages come before a training
+        device = "CPU"
+        if queue == Queue.MODELS:  # by name, since only this worker may load torch
+            device = import_string("annotator.actions.training.devices.describe")()
+        if hasattr(os, "nice"):
+            os.nice(10 if queue == Queue.MODELS else 5)  # people at the pages come first
         # It advises a --uid option that this command does not have. Pickle is never accepted.
         warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
         app.conf.imports = _TASKS[Queue(queue)]
         # The solo pool never forks, which CUDA would not survive.
         flags = ["--pool=solo", "--loglevel=ERROR", "--without-gossip", "--without-mingle"]
-        app.start(["--quiet", "worker", f"--queues={queue}", "--without-heartbeat", *flags])
-
-
-def _beat(queue: str) -> None:
-    while True:
+        worker_ready.connect(_stop_without_waiting)
+        presence = Presence(queue, device)
+        presence.start()
         try:
-            report_for_work(worker_name(), queue)
-        except DatabaseError:
-            logger.exception("The worker's heartbeat could not be stored.")
+            app.start(["--quiet", "worker", f"--queues={queue}", "--without-heartbeat", *flags])
+        finally:
             connection.close()
-        time.sleep(HEARTBEAT.total_seconds())
+            presence.leave()
+
+
+def _stop_without_waiting(**_: object) -> None:
+    """Celery would wait for a running job, perhaps for hours. It goes back to the queue."""
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop, lambda *_: sys.exit())
 
 
 def _exit_at_eof() -> None:

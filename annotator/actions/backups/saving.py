@@ -1,0 +1,121 @@
+import json
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import msgspec
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.db import connection
+from django.db.models import Model
+from django.utils import timezone
+
+from annotator.actions.backups import layout
+from annotator.models.sql import execute
+from annotator.queries.tables import all_tables, columns_of, file_names
+from extraction.types import Progress, no_progress
+
+_ROWS_AT_ONCE = 2000
+_BEGIN_READING = {
+    "sqlite": "BEGIN DEFERRED",
+    "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+}
+_ENCODE = json.JSONEncoder(
+    ensure_ascii=False, separators=(",", ":"), default=msgspec.to_builtins
+).encode
+
+
+def back_up(path: Path, progress: Progress = no_progress) -> layout.Manifest:
+    """The site as it was at one moment, without holding anyone up."""
+    with (
+        _appearing_whole(path) as draft,
+        ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        manifest = layout.new_manifest()
+        while True:
+            with _one_moment():
+                lost = _add_files(archive, manifest, progress)
+                # A file that has just gone takes its row with it. Then a later moment is whole.
+                if set(lost) <= set(manifest.lost_files):
+                    manifest.lost_files = lost
+                    _add_tables(archive, manifest, progress)
+                    break
+                manifest.lost_files = lost
+        archive.writestr(layout.MANIFEST, msgspec.json.encode(manifest))
+    return manifest
+
+
+def copy_sqlite(path: Path) -> None:
+    """Whatever its tables are, as before a migration."""
+    connection.ensure_connection()
+    with _appearing_whole(path) as draft, closing(sqlite3.connect(draft)) as copy:
+        connection.connection.backup(copy)
+
+
+def safety_copy(reason: str, suffix: str) -> Path:
+    folder = Path(settings.HOME, "backups")
+    folder.mkdir(exist_ok=True)
+    return folder / f"{timezone.localtime():%Y-%m-%d-%H%M%S}-before-{reason}{suffix}"
+
+
+@contextmanager
+def _appearing_whole(path: Path) -> Iterator[Path]:
+    """A failure leaves an earlier file of that name as it was. Only its owner can read it."""
+    with TemporaryDirectory(prefix=".backup-", dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        draft.touch(mode=0o600)
+        yield draft
+        with draft.open("r+b") as written:
+            os.fsync(written)
+        draft.replace(path)
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    execute(_BEGIN_READING[connection.vendor], None)  # Django's own would lock SQLite's writers out
+    try:
+        yield
+    finally:
+        execute("ROLLBACK", None)
+
+
+def _add_files(archive: ZipFile, manifest: layout.Manifest, progress: Progress) -> list[str]:
+    """Returns the names of those that are not there."""
+    named = {name for model in all_tables() for name in file_names(model._base_manager.all())}
+    manifest.files = sorted(named.intersection(manifest.files))
+    wanted, lost = sorted(named.difference(manifest.files)), []
+    for number, name in enumerate(wanted):
+        progress("copying", number / len(wanted))
+        try:
+            source = default_storage.open(name)
+        except FileNotFoundError:
+            lost.append(name)
+            continue
+        as_it_is = ZipInfo(layout.file_entry(name))  # weights hardly compress
+        with source, archive.open(as_it_is, "w", force_zip64=True) as entry:
+            shutil.copyfileobj(source, entry)
+        manifest.files.append(name)
+    return lost
+
+
+def _add_tables(archive: ZipFile, manifest: layout.Manifest, progress: Progress) -> None:
+    models = all_tables()
+    for number, model in enumerate(models):
+        progress("copying", number / len(models))
+        count, lines = 0, _lines(model)
+        with archive.open(layout.table_entry(model), "w", force_zip64=True) as entry:
+            while batch := list(islice(lines, _ROWS_AT_ONCE)):
+                entry.write("".join(batch).encode(errors="surrogatepass"))
+                count += len(batch)
+        manifest.rows[model._meta.db_table] = count
+
+
+def _lines(model: type[Model]) -> Iterator[str]:
+    rows = model._base_manager.order_by("pk").values_list(*(f.attname for f in columns_of(model)))
+    return (_ENCODE(row) + "\n" for row in rows.iterator(_ROWS_AT_ONCE))

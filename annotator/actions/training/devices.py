@@ -1,0 +1,30 @@
+"""A worker's GPU: one training at a time, and its memory given back afterwards."""
+
+import gc
+from contextlib import AbstractContextManager, nullcontext
+
+import torch
+
+from annotator.actions.locks import site_lock
+from extraction.types import Progress
+
+
+def describe() -> str:
+    if not torch.cuda.is_available():
+        return "CPU"
+    gpu = torch.cuda.get_device_properties(0)
+    return f"{gpu.name}, {gpu.total_memory / 2**30:.0f} GB"
+
+
+def turn_to_train(progress: Progress) -> AbstractContextManager[None]:
+    """Waits while another worker, or a command, trains on the same GPU."""
+    if not torch.cuda.is_available():
+        return nullcontext()
+    gpu = torch.cuda.get_device_properties(0)
+    return site_lock(f"gpu-{gpu.uuid}", lambda: progress("waiting", 0))
+
+
+def give_memory_back() -> None:
+    """torch keeps what it has freed for itself, where no other process can use it."""
+    gc.collect()
+    torch.cuda.empty_cache()

@@ -1,0 +1,60 @@
+from django.core.files.storage import default_storage
+from django.db import connection
+
+from annotator.actions.base import log
+from annotator.models import Project
+from tests.annotator.busy_site import busy_project, everything
+from tests.cast import load
+from tests.texts import LEAK, PUMP
+
+
+def without_accounts(site):
+    return {name: rows for name, rows in site.items() if not name.startswith(("auth", "django"))}
+
+
+def test_deleting_takes_the_name_and_all_of_that_project_alone(
+    db, django_capture_on_commit_callbacks
+):
+    busy_project("kept")
+    before = everything()
+    manager = busy_project("doomed")
+    its_files = everything()["files"].keys() - before["files"].keys()
+    assert "Nothing was deleted" in manager.press("delete_project", name="kept").text
+    assert Project.objects.count() == 2
+    with django_capture_on_commit_callbacks(execute=True):
+        assert "was deleted" in manager.press("delete_project", name="doomed").text
+    connection.check_constraints()
+    assert without_accounts(everything()) == without_accounts(before)
+    assert [default_storage.exists(name) for name in its_files] == [False, False]
+
+
+def logged(manager, **filters):
+    return [row["label"] for row in manager.open("changes", **filters).context["rows"]]
+
+
+def test_the_log_is_filtered_by_person_action_day_and_passage(project, manager, first):
+    load(project, LEAK)
+    passage = first.label(PUMP).passage
+    log(project, manager.user, "polish_teapot", how="<b>well</b>")
+    project.changes.filter(action="create_project").update(created_at="2020-02-02T12:00Z")
+    assert logged(manager, person=first.user.pk) == ["Labelled"]
+    assert logged(manager, passage=passage.pk) == ["Labelled"]
+    assert logged(manager, since="2020-02-01", until="2020-02-03") == ["Created the project"]
+    assert logged(manager, action="polish_teapot") == ["Polish teapot"]
+    assert "&lt;b&gt;well" in manager.open("changes").text
+    for bad in (
+        {"since": "soon"},
+        {"passage": "9" * 30},
+        {"person": "\0"},
+        {"until": "9999-12-31", "action": "x"},
+    ):
+        assert logged(manager, **bad) == []
+    assert len(logged(manager, since="0001-01-01", until="9999-12-31")) > 3
+
+
+def test_the_log_shows_labels_only_once_the_passage_is_settled(project, manager, first, second):
+    load(project, LEAK)
+    first.label(PUMP)
+    assert "漏水" not in manager.open("changes").text
+    second.label(PUMP)
+    assert manager.open("changes").text.count("→ 漏水") == 2
