@@ -1,17 +1,30 @@
 # Tripleloom on PostgreSQL and Redis. See docs/deployment.md.
-#   docker compose --profile gpu up    (or --profile cpu)
+#   docker compose up --detach
+#   docker compose --profile gpu up --detach
 
 x-app: &app
-  build: .
+  build:
+    context: .
+    args: [PIP_INDEX_URL, BASE_IMAGE]
+  init: true
   restart: unless-stopped
+  security_opt: [no-new-privileges:true]
   environment:
     DATABASE_URL: postgres://tripleloom@db/tripleloom
     PGPASSWORD: ${POSTGRES_PASSWORD:?choose one and put it in .env}
     CELERY_BROKER_URL: redis://redis
-    TRIPLELOOM_HOSTS: ${TRIPLELOOM_HOSTS:-}
-    TRIPLELOOM_URL: ${TRIPLELOOM_URL:-http://127.0.0.1:8000}
-    TRIPLELOOM_ENCODER: ${TRIPLELOOM_ENCODER:-}
-    HF_ENDPOINT: ${HF_ENDPOINT:-https://huggingface.co}
+    # These are passed on from .env, where they are set.
+    TRIPLELOOM_URL:
+    TRIPLELOOM_HOSTS:
+    TRIPLELOOM_ENCODER:
+    TRIPLELOOM_S3_BUCKET:
+    AWS_ENDPOINT_URL:
+    AWS_ACCESS_KEY_ID:
+    AWS_SECRET_ACCESS_KEY:
+    AWS_DEFAULT_REGION:
+    HF_ENDPOINT:
+    HF_HUB_OFFLINE:
+    TZ:
   volumes:
     - data:/data
   depends_on:
@@ -19,6 +32,14 @@ x-app: &app
       condition: service_completed_successfully
     redis:
       condition: service_healthy
+
+x-model-worker: &model-worker
+  <<: *app
+  command: tripleloom worker models
+  healthcheck:
+    test: tripleloom worker models --check
+    interval: 1m
+    start_period: 2m
 
 services:
   setup:
@@ -31,17 +52,28 @@ services:
 
   web:
     <<: *app
-    command: gunicorn annotator.site.wsgi --bind 0.0.0.0:8000 --workers 2 --threads 8
+    command: gunicorn annotator.site.wsgi --bind 0.0.0.0:8000 --workers 2 --threads 8 --keep-alive 75
     ports:
       - ${TRIPLELOOM_BIND:-127.0.0.1}:8000:8000
+    healthcheck:
+      test: python -c "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health/')"
+      interval: 15s
+      start_period: 30s
 
   worker:
     <<: *app
     command: tripleloom worker short
+    healthcheck:
+      test: tripleloom worker short --check
+      interval: 1m
+      start_period: 1m
 
+  model-worker:
+    <<: *model-worker
+
+  # While it is up, it takes the trainings, and the other model worker helps to predict.
   gpu-worker:
-    <<: *app
-    command: tripleloom worker models
+    <<: *model-worker
     profiles: [gpu]
     deploy:
       resources:
@@ -51,14 +83,10 @@ services:
               count: 1
               capabilities: [gpu]
 
-  cpu-worker:
-    <<: *app
-    command: tripleloom worker models
-    profiles: [cpu]
-
   db:
     image: postgres:17
     restart: unless-stopped
+    shm_size: 256mb
     environment:
       POSTGRES_USER: tripleloom
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose one and put it in .env}
@@ -69,9 +97,11 @@ services:
       interval: 5s
       retries: 12
 
+  # It keeps nothing: a job whose message is lost is sent again.
   redis:
     image: redis:7
     restart: unless-stopped
+    command: redis-server --save ""
     healthcheck:
       test: redis-cli ping
       interval: 5s

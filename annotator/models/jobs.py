@@ -58,6 +58,7 @@ class Job(models.Model):
         CANCELLED = "cancelled", _("Cancelled")
 
     MODEL_KINDS = (Kind.TRAIN_BAG, Kind.TRAIN_JOINT, Kind.PREDICT, Kind.SECOND_LOOK)
+    TRAININGS = (Kind.TRAIN_BAG, Kind.TRAIN_JOINT)
     UNFINISHED = (State.QUEUED, State.RUNNING)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
@@ -123,7 +124,9 @@ class Chunk(models.Model):
 
 
 class Worker(models.Model):
+    CPU = "CPU"
+
     name = models.CharField(max_length=300, unique=True)
     queue = models.CharField(max_length=10, choices=Queue)
-    device = models.CharField(max_length=200)
+    device = models.CharField(max_length=200)  # CPU, or a GPU's name
     seen_at = models.DateTimeField()  # by the database's clock, as machines' own differ

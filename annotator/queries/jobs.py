@@ -7,7 +7,7 @@ from django.db.models.functions import Now
 from django.shortcuts import get_object_or_404
 
 from annotator.models import Chunk, Job, Project, Worker
-from annotator.models.jobs import PRESUMED_DEAD_AFTER
+from annotator.models.jobs import PRESUMED_DEAD_AFTER, Queue
 
 
 def access_job(project: Project, job_id: int) -> Job:
@@ -44,3 +44,14 @@ def worker_states() -> list[WorkerState]:
     busy |= {job.worker: job for job in running.values()}
     workers = Worker.objects.annotate(silence=Now() - F("seen_at")).order_by("-queue", "name")
     return [WorkerState(worker, worker.silence, busy.get(worker.name)) for worker in workers]
+
+
+def waiting_for(worker: str) -> QuerySet[Job]:
+    """Where some worker has a GPU, the others leave the trainings to it."""
+    waiting = Job.objects.filter(state=Job.State.QUEUED)
+    with_gpus = live_workers(Queue.MODELS).exclude(device=Worker.CPU).values_list("name", flat=True)
+    return (
+        waiting.exclude(kind__in=Job.TRAININGS)
+        if with_gpus and worker not in with_gpus
+        else waiting
+    )

@@ -1,4 +1,3 @@
-from typing import Any
 from urllib.parse import urlsplit
 
 from django.contrib import messages
@@ -44,7 +43,7 @@ class SetPassword(auth.PasswordResetConfirmView):
     success_url = reverse_lazy("projects")
 
 
-class ChangePassword(SuccessMessageMixin[Any], auth.PasswordChangeView):
+class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):  # type: ignore[type-arg]
     template_name = "accounts/change_password.html"
     success_url = reverse_lazy("projects")
     success_message = _("Your password has been changed, and your other browsers signed out.")

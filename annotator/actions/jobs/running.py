@@ -16,6 +16,7 @@ from annotator.actions.jobs.failures import explained, may_pass, persistently
 from annotator.actions.jobs.queueing import finish
 from annotator.actions.jobs.workers import MOST_ATTEMPTS, send_again, worker_name
 from annotator.models import Job
+from annotator.queries.jobs import waiting_for
 from extraction.types import Progress, Stage
 
 logger = logging.getLogger(__name__)
@@ -27,7 +28,7 @@ _REPORT_SECONDS = 1
 
 def run_job(job_id: int, work: Work) -> None:
     """Of all the deliveries of one job, only the one that claims the row does the work."""
-    waiting = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
+    waiting = waiting_for(worker_name()).filter(pk=job_id)
     claim = {"worker": worker_name(), "started_at": timezone.now(), "touched_at": Now()}
     if not waiting.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, **claim):
         return

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from annotator.actions.jobs.queueing import finish, send
 from annotator.models import Chunk, Job, Worker
 from annotator.models.jobs import HEARTBEAT, PRESUMED_DEAD_AFTER
+from annotator.queries.jobs import waiting_for
 
 MOST_ATTEMPTS = 3
 _RESEND_AFTER = HEARTBEAT
@@ -20,7 +21,7 @@ def worker_name() -> str:
     return f"{socket.gethostname()}:{os.getpid()}"
 
 
-def report_for_work(name: str, queue: str, device: str = "CPU") -> None:
+def report_for_work(name: str, queue: str, device: str = Worker.CPU) -> None:
     # If this worker could not reach the database for a while, perhaps nobody could.
     was_cut_off = Worker.objects.filter(name=name, seen_at__lt=Now() - 3 * HEARTBEAT).exists()
     about = {"queue": queue, "device": device, "seen_at": Now()}
@@ -34,7 +35,7 @@ def report_for_work(name: str, queue: str, device: str = "CPU") -> None:
     if running.filter(worker=name).exists() or unanswered.filter(worker=name).exists():
         return
     # This worker is idle, so what still waits in its queue has lost its message.
-    waiting = Job.objects.filter(state=Job.State.QUEUED, queue=queue)
+    waiting = waiting_for(name).filter(queue=queue)
     for job in waiting.filter(touched_at__lt=Now() - _RESEND_AFTER).order_by("id"):
         waiting.filter(pk=job.pk).update(touched_at=Now())
         send(job)

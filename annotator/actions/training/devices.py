@@ -6,12 +6,13 @@ from contextlib import AbstractContextManager, nullcontext
 import torch
 
 from annotator.actions.locks import site_lock
+from annotator.models import Worker
 from extraction.types import Progress
 
 
 def describe() -> str:
     if not torch.cuda.is_available():
-        return "CPU"
+        return Worker.CPU
     gpu = torch.cuda.get_device_properties(0)
     return f"{gpu.name}, {gpu.total_memory / 2**30:.0f} GB"
 

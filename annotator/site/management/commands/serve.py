@@ -40,6 +40,7 @@ class Command(SiteCommand):
             sockets=[listener],
             threads=8,
             connection_limit=1000,  # a browser keeps up to six open
+            max_request_body_size=2**32,
             asyncore_use_poll=True,
             clear_untrusted_proxy_headers=not settings.HTTPS,
         )

@@ -12,7 +12,7 @@ from django.db import connection
 from django.utils.module_loading import import_string
 
 from annotator.management.base import SiteCommand
-from annotator.models.jobs import Queue
+from annotator.models.jobs import Queue, Worker
 from annotator.queries.jobs import live_workers
 from annotator.site.celery import app
 from annotator.site.presence import Presence
@@ -40,7 +40,7 @@ class Command(SiteCommand):
             return
         if until_eof:
             threading.Thread(target=_exit_at_eof, daemon=True).start()
-        device = "CPU"
+        device = Worker.CPU
         if queue == Queue.MODELS:  # by name, since only this worker may load torch
             device = import_string("annotator.actions.training.devices.describe")()
         if hasattr(os, "nice"):
