@@ -42,9 +42,14 @@ class Migration(migrations.Migration):
                 (
                     "queue",
                     models.CharField(
-                        choices=[("short", "Short"), ("models", "Models")], max_length=10
+                        choices=[
+                            ("short", "Imports and distant labelling"),
+                            ("models", "Training and prediction"),
+                        ],
+                        max_length=10,
                     ),
                 ),
+                ("device", models.CharField(max_length=200)),
                 ("seen_at", models.DateTimeField()),
             ],
         ),
@@ -123,7 +128,11 @@ class Migration(migrations.Migration):
                 (
                     "queue",
                     models.CharField(
-                        choices=[("short", "Short"), ("models", "Models")], max_length=10
+                        choices=[
+                            ("short", "Imports and distant labelling"),
+                            ("models", "Training and prediction"),
+                        ],
+                        max_length=10,
                     ),
                 ),
                 ("options", models.JSONField(default=dict)),
@@ -152,6 +161,8 @@ class Migration(migrations.Migration):
                     models.CharField(
                         blank=True,
                         choices=[
+                            ("waiting", "Waiting for the GPU"),
+                            ("copying", "Copying"),
                             ("reading", "Reading the file"),
                             ("storing", "Storing passages"),
                             ("encoder", "Fetching and running the encoder"),
@@ -180,6 +191,29 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Chunk",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("task", models.CharField(max_length=30)),
+                ("question", models.BinaryField()),
+                ("answer", models.BinaryField(null=True)),
+                ("worker", models.CharField(blank=True, max_length=300)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chunks",
+                        to="annotator.job",
                     ),
                 ),
             ],

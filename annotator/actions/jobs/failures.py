@@ -4,7 +4,7 @@ import errno
 import time
 from collections.abc import Callable, Iterator
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import Error, InterfaceError, OperationalError, connection
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -37,7 +37,10 @@ def is_disk_full(error: BaseException) -> bool:
 
 def may_pass(error: BaseException) -> bool:
     """The database was out of reach, or busy for too long."""
-    return isinstance(error, OperationalError | InterfaceError) and not is_disk_full(error)
+    is_faulty_sql = getattr(error.__cause__, "sqlite_errorname", None) == "SQLITE_ERROR"
+    return isinstance(error, OperationalError | InterfaceError) and not (
+        is_faulty_sql or is_disk_full(error)
+    )
 
 
 def persistently(write: Callable[[], object]) -> None:
@@ -45,7 +48,9 @@ def persistently(write: Callable[[], object]) -> None:
     while True:
         try:
             write()
-        except (OperationalError, InterfaceError):
+        except Error as error:
+            if not (may_pass(error) or is_disk_full(error)):
+                raise
             connection.close()
             time.sleep(1)
         else:
