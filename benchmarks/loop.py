@@ -34,11 +34,12 @@ def main() -> None:
         with site.serving() as server, chromium() as browser:
             page = new_page(browser, server.address)
             choose_password(page, link)
-            page.goto("/p/faults/documents/")
-            page.get_by_label("Files").set_input_files(
+            page.goto("/p/faults/imports/")
+            page.get_by_label("Choose files").set_input_files(
                 [data / "seed.jsonl", data / "unlabelled.jsonl"]
             )
-            _run_jobs(page, "Upload")
+            page.wait_for_selector("#start")
+            _run_jobs(page, "Start the import")
             page.goto("/p/faults/models/")
             _run_jobs(page, "Retrain")
             page.goto("/p/faults/graph/")
@@ -59,7 +60,7 @@ def _run_jobs(page: Page, button: str) -> None:
             stage = shown[0].rstrip("0123456789% \n")
             print(f"  {time.monotonic() - started:4.0f} s  {stage}", flush=True)
         time.sleep(1)
-    for job in reversed(page.locator("[data-job]").all_inner_texts()):
+    for job in reversed(page.locator("[data-job], [data-import]").all_inner_texts()):
         print(" ".join(job.split()), flush=True)
 
 

@@ -12,6 +12,7 @@ Language = Literal["zh", "en"]
 Stage = Literal[
     "reading",
     "storing",
+    "removing",
     "encoder",
     "distant",
     "vectors",

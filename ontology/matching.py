@@ -1,14 +1,17 @@
 """Fitting a file's labels to an ontology, and finding what the ontology would need for them."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
 
+from django.utils.functional import lazy
 from django.utils.translation import gettext as _
 
 from extraction.formats.record import Record
 from extraction.text.names import fold
-from extraction.types import Labels, Mention, Prediction, Triple
+from extraction.types import Labels, Language, Mention, Prediction, Triple
 from ontology.catalogue import Catalogue
 from ontology.labels import check_mention, check_triple
 from ontology.spec import (
@@ -20,117 +23,222 @@ from ontology.spec import (
     is_usable_name,
 )
 
-_NEGATIVE = "na"
+NO_RELATION = "NA"
+# What data sets call the class of pairs that have none of their relations.
+_NEGATIVES = {"na", "none", "no_relation", "norelation", "other", "无", "无关系", "其他", "其它"}
+_ANY_TYPE: dict[Language, str] = {"zh": "实体", "en": "Thing"}
 
 
-def fit(record: Record, catalogue: Catalogue) -> None:
-    """Give the record the ontology's own names and types. What cannot fit is reported on it."""
+@dataclass(frozen=True)
+class Mapping:
+    """What becomes of a file's labels. A label that is mapped to "" is left out."""
 
-    def fitted(triple: Triple) -> list[Triple]:
-        try:
-            return [_fit_triple(triple, record.text, catalogue)]
-        except OntologyError as error:
-            record.skip("%(item)s: %(reason)s", item=_spelled(triple, record.text), reason=error)
-            return []
-
-    rejected = [fit for triple in sorted(record.rejected) for fit in fitted(triple)]
-    record.predictions = tuple(
-        Prediction(fit, score) for triple, score in record.predictions for fit in fitted(triple)
-    )
-    if record.labels is not None:
-        denials = {triple for triple in record.labels.triples if _denies(triple, catalogue)}
-        triples = [fit for t in sorted(record.labels.triples - denials) for fit in fitted(t)]
-        linked = Labels.of(record.labels.triples).mentions
-        typed_spans = {mention[:2] for mention in Labels.of(triples).mentions}
-        mentions = []
-        for mention in sorted(record.labels.mentions):
-            try:
-                mentions.append(_fit_mention(mention, record.text, catalogue))
-            except OntologyError as error:
-                if mention not in linked and (mention.type or mention[:2] not in typed_spans):
-                    name = mention.name_in(record.text)
-                    record.skip("%(item)s: %(reason)s", item=name, reason=error)
-        record.labels = Labels.of(triples, mentions)
-        if not record.complete:
-            rejected += [t for denial in denials for t in _denied(denial, record.text, catalogue)]
-    record.rejected = frozenset(rejected)
+    type_map: dict[str, str] = field(default_factory=dict)  # the key "" is a missing type
+    relation_map: dict[str, str] = field(default_factory=dict)
+    add_types: list[str] = field(default_factory=list)
+    add_relations: list[str] = field(default_factory=list)
+    extend_ontology: bool = False  # add every other label, and every pair of types
 
 
-def additions(records: Iterable[Record], catalogue: Catalogue) -> OntologySpec:
-    """The types and pairs that these records use. Adding ones that exist changes nothing."""
-    types: dict[str, str] = {}
-    relations: dict[str, str] = {}
-    pairs: defaultdict[str, dict[PairsSpec, None]] = defaultdict(dict)
+@dataclass
+class Usage:
+    """How often a file uses each label, as it spells them."""
 
-    def type_name(spelling: str) -> str:
-        known = catalogue.types.find(spelling)
-        return types.setdefault(fold(spelling), known.name if known else spelling)
+    types: Counter[str] = field(default_factory=Counter)
+    shapes: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # head, relation, tail
 
-    for record in records:
-        labels = record.labels or Labels()
+    def count(self, record: Record) -> None:
         triples = record.all_triples()
-        for mention in sorted(Labels.of(triples, labels.mentions).mentions):
-            if is_usable_name(mention.type):
-                type_name(mention.type)
-        for triple in sorted(triples):
-            head, relation, tail = triple.head.type, triple.relation, triple.tail.type
-            if all(map(is_usable_name, (head, relation, tail))) and not _denies(triple, catalogue):
-                known = catalogue.relations.find(relation)
-                name = relations.setdefault(fold(relation), known.name if known else relation)
-                pairs[name][PairsSpec((type_name(head),), (type_name(tail),))] = None
-    return OntologySpec(
-        entity_types=tuple(map(TermSpec, types.values())),
-        relations=tuple(RelationSpec(name, pairs=tuple(used)) for name, used in pairs.items()),
-    )
+        for mention in sorted(Labels.of(triples, (record.labels or Labels()).mentions).mentions):
+            self.types[mention.type] += 1
+        for head, relation, tail in sorted(triples):
+            self.shapes[head.type, relation, tail.type] += 1
 
 
-def _denies(triple: Triple, catalogue: Catalogue) -> bool:
-    relation = catalogue.relations.find(triple.relation)
-    return relation.negative if relation else fold(triple.relation) == _NEGATIVE
+class Matcher:
+    def __init__(self, catalogue: Catalogue, mapping: Mapping) -> None:
+        self.catalogue, self._mapping = catalogue, mapping
+        self._types = {fold(old): new for old, new in mapping.type_map.items()}
+        self._relations = {fold(old): new for old, new in mapping.relation_map.items()}
 
+    def check(self) -> None:
+        """A label can be mapped only to one that is there, or is to be added."""
+        mapping = self._mapping
+        for name in filter(None, self._types.values()):
+            if not (self.catalogue.types.find(name) or self._adds(name, mapping.add_types)):
+                raise OntologyError(_("The ontology has no entity type “%s”.") % name)
+        for name in filter(None, self._relations.values()):
+            known = self.catalogue.relations.find(name) or _is_negative(name)
+            if not (known or self._adds(name, mapping.add_relations)):
+                raise OntologyError(_("The ontology has no relation “%s”.") % name)
 
-def _denied(denial: Triple, text: str, catalogue: Catalogue) -> list[Triple]:
-    """NA on a pair rejects each relation that the pair could have."""
-    denied = []
-    for relation in catalogue.schema.relations:
-        with suppress(OntologyError):
-            denied.append(_fit_triple(denial._replace(relation=relation), text, catalogue))
-    return denied
+    def type_name(self, spelling: str) -> str:
+        name = self._types.get(fold(spelling), spelling) if self._types and spelling else spelling
+        known = self.catalogue.types.find(name)
+        return known.name if known else name
 
+    def relation_name(self, spelling: str) -> str:
+        name = self._relations.get(fold(spelling), spelling) if self._relations else spelling
+        known = self.catalogue.relations.find(name)
+        is_negative = known.negative if known else _is_negative(name)
+        return NO_RELATION if is_negative else known.name if known else name
 
-def _fit_mention(mention: Mention, text: str, catalogue: Catalogue) -> Mention:
-    if not mention.type:
-        raise OntologyError(_("The mention has no type."))
-    mention = _respelled(mention, catalogue)
-    check_mention(mention, text, catalogue)
-    return mention
-
-
-def _fit_triple(triple: Triple, text: str, catalogue: Catalogue) -> Triple:
-    relation = catalogue.relations.find(triple.relation)
-    if relation is None:
-        raise OntologyError(_("The ontology has no relation “%s”.") % triple.relation)
-    head, tail = _respelled(triple.head, catalogue), _respelled(triple.tail, catalogue)
-    if not (head.type and tail.type):
+    def type_pair(self, head: str, relation: str, tail: str) -> tuple[str, str]:
+        """A missing type follows from a relation that leaves one choice, or from the mapping."""
+        if head and tail:
+            return head, tail
         possible = [
-            (head_type, tail_type)
-            for head_type, tail_type in catalogue.schema.pairs.get(relation.name, ())
-            if head.type in ("", head_type) and tail.type in ("", tail_type)
+            pair
+            for pair in self.catalogue.schema.pairs.get(relation, ())
+            if head in ("", pair[0]) and tail in ("", pair[1])
         ]
-        if len(possible) != 1:
+        stand_in = self.type_name(self._types.get("", ""))
+        return possible[0] if len(possible) == 1 else (head or stand_in, tail or stand_in)
+
+    def additions(self, usage: Usage, language: Language) -> OntologySpec | None:
+        """The types and pairs that are to be added, if there are any."""
+        mapping, catalogue = self._mapping, self.catalogue
+        types: dict[str, str] = {}
+        relations: dict[str, str] = {}
+        pairs: defaultdict[str, dict[PairsSpec, None]] = defaultdict(dict)
+        for name in map(self.type_name, usage.types):
+            if not catalogue.types.find(name) and self._adds(name, mapping.add_types):
+                types.setdefault(fold(name), name)
+        for *spellings, relation in ((head, tail, name) for head, name, tail in usage.shapes):
+            relation = self.relation_name(relation)
+            is_new = not catalogue.relations.find(relation)
+            head, tail = map(self.type_name, spellings)
+            if relation == NO_RELATION or (
+                is_new and not self._adds(relation, mapping.add_relations)
+            ):
+                continue
+            if any(
+                spelling and not name
+                for spelling, name in zip(spellings, (head, tail), strict=True)
+            ):
+                continue
+            head, tail = self.type_pair(head, relation, tail)
+            if is_new and not (head and tail):
+                stand_in = self.type_name(_ANY_TYPE[language])
+                head, tail = head or stand_in, tail or stand_in
+                if not catalogue.types.find(stand_in):
+                    types.setdefault(fold(stand_in), stand_in)
+            head, tail = (types.get(fold(name), name) for name in (head, tail))
+            usable = all(fold(name) in types or catalogue.types.find(name) for name in (head, tail))
+            asked = is_new or fold(head) in types or fold(tail) in types or mapping.extend_ontology
+            # One file of a batch may have added the label already.
+            asked = asked or self._adds(relation, mapping.add_relations)
+            asked = asked or any(self._adds(name, mapping.add_types) for name in (head, tail))
+            if usable and asked and not catalogue.schema.allows(head, relation, tail):
+                name = relations.setdefault(fold(relation), relation)
+                pairs[name][PairsSpec((head,), (tail,))] = None
+        if not (types or pairs):
+            return None
+        return OntologySpec(
+            entity_types=tuple(map(TermSpec, types.values())),
+            relations=tuple(RelationSpec(name, pairs=tuple(used)) for name, used in pairs.items()),
+        )
+
+    def fit(self, record: Record) -> None:
+        """Give the record the ontology's own names and types. What cannot fit is reported on it."""
+        rejected = self._fitted(record, record.rejected)
+        record.denials = len(rejected)
+        if record.predictions:
+            scored = [(self._fitted(record, [t]), score) for t, score in record.predictions]
+            scores = {triple: score for found, score in scored for triple in found}
+            record.distinct(triple for found, _score in scored for triple in found)
+            record.predictions = tuple(Prediction(*item) for item in scores.items())
+        if labels := record.labels:
+            denials = {t for t in labels.triples if self.relation_name(t.relation) == NO_RELATION}
+            triples = record.distinct(self._fitted(record, labels.triples - denials))
+            record.labels = Labels.of(triples, self._mentions(record, labels))
+            record.denials += len(denials)
+            if not record.complete:
+                rejected += [t for denial in denials for t in self._denied(denial, record.text)]
+        record.rejected = frozenset(rejected)
+
+    def _adds(self, name: str, asked: list[str]) -> bool:
+        is_asked = self._mapping.extend_ontology or fold(name) in map(fold, asked)
+        return is_asked and is_usable_name(name)
+
+    def _fitted(self, record: Record, triples: Iterable[Triple]) -> list[Triple]:
+        found = []
+        for triple in sorted(triples):
+            try:
+                found.append(self._triple(triple, record.text))
+            except OntologyError:
+                record.skip_triple(triple, "%(why)s", why=_why(self._triple, triple, record.text))
+        return found
+
+    def _mentions(self, record: Record, labels: Labels) -> list[Mention]:
+        """A triple speaks for its ends where they have no type, and for a table's row."""
+        ends = {end[:2] for triple in labels.triples for end in (triple.head, triple.tail)}
+        found = []
+        for mention in sorted(labels.mentions):
+            if mention[:2] in ends and (record.is_table_row or not mention.type):
+                continue
+            try:
+                found.append(self._mention(mention, record.text))
+            except OntologyError:
+                why = _why(self._mention, mention, record.text)
+                record.skip_mention(mention, "%(why)s", why=why)
+        return found
+
+    def _denied(self, denial: Triple, text: str) -> list[Triple]:
+        """NA on a pair rejects each relation that the pair could have."""
+        denied = []
+        for relation in self.catalogue.schema.relations:
+            with suppress(OntologyError):
+                denied.append(self._triple(denial, text, relation))
+        return denied
+
+    def _mention(self, mention: Mention, text: str) -> Mention:
+        name = self._kept_type(mention.type or self._types.get("", ""))
+        if not name:
+            raise OntologyError(_("The mention has no type."))
+        mention = Mention(mention.start, mention.end, name)
+        check_mention(mention, text, self.catalogue)
+        return mention
+
+    def _triple(self, triple: Triple, text: str, relation: str = "") -> Triple:
+        head, spelling, tail = triple
+        relation = relation or self.relation_name(spelling)
+        if not relation:
+            raise OntologyError(_("“%s” is left out, as was chosen.") % spelling)
+        if relation not in self.catalogue.relations.by_name:
+            raise OntologyError(_("The ontology has no relation “%s”.") % relation)
+        types = self.type_pair(self._kept_type(head.type), relation, self._kept_type(tail.type))
+        if not all(types):
             raise OntologyError(_("The types are missing, and the relation does not settle them."))
-        head, tail = head._replace(type=possible[0][0]), tail._replace(type=possible[0][1])
-    check_mention(head, text, catalogue)
-    check_mention(tail, text, catalogue)
-    triple = Triple(head, relation.name, tail)
-    check_triple(triple, catalogue)
-    return catalogue.schema.canonical(triple)
+        head, tail = (
+            Mention(head.start, head.end, types[0]),
+            Mention(tail.start, tail.end, types[1]),
+        )
+        check_mention(head, text, self.catalogue)
+        check_mention(tail, text, self.catalogue)
+        triple = Triple(head, relation, tail)
+        check_triple(triple, self.catalogue)
+        return self.catalogue.schema.canonical(triple)
+
+    def _kept_type(self, spelling: str) -> str:
+        name = spelling and self.type_name(spelling)
+        if spelling and not name:
+            raise OntologyError(_("“%s” is left out, as was chosen.") % spelling)
+        return name
 
 
-def _respelled(mention: Mention, catalogue: Catalogue) -> Mention:
-    known = catalogue.types.find(mention.type)
-    return mention._replace(type=known.name) if known else mention
+def _is_negative(name: str) -> bool:
+    folded = fold(name)
+    return folded == "n/a" or all(part in _NEGATIVES for part in folded.split("/"))
 
 
-def _spelled(triple: Triple, text: str) -> str:
-    return f"{triple.head.name_in(text)} → {triple.relation} → {triple.tail.name_in(text)}"
+def _complaint(check: Callable[..., object], *arguments: Any) -> str:
+    try:
+        check(*arguments)
+    except OntologyError as error:
+        return str(error)
+    return ""
+
+
+# The check runs again when its complaint is read, and so speaks the reader's language.
+_why = lazy(_complaint, str)

@@ -1,10 +1,13 @@
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterable
 
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from annotator.actions.base import RefusedError, log, writing
-from annotator.models import Assignment, Document, Project
+from annotator.models import Assignment, Document, Project, Tag
+
+MOST_TAGS, LONGEST_TAG = 20, 100
 
 
 def direct_document(
@@ -24,3 +27,26 @@ def direct_document(
         Assignment.objects.bulk_create(Assignment(document=document, user=user) for user in people)
         names = sorted(user.username for user in people)
         log(project, actor, "direct_document", document=document.name, first=first, people=names)
+
+
+def set_tags(
+    project: Project, actor: User | None, document: Document, names: Iterable[str]
+) -> None:
+    tags = cleaned_tags(names)
+    with writing(project):
+        if set(tags) != set(document.tags.values_list("name", flat=True)):
+            document.tags.all().delete()
+            Tag.objects.bulk_create(Tag(document=document, name=name) for name in tags)
+            log(project, actor, "tag_document", document=document.name, tags=tags)
+
+
+def cleaned_tags(names: Iterable[str]) -> list[str]:
+    """Commas part tags wherever they are typed, so none holds one."""
+    parts = (" ".join(part.split()) for name in names for part in re.split("[,，、;；\0]", name))
+    tags = list(dict.fromkeys(filter(None, parts)))
+    if len(tags) > MOST_TAGS or any(len(tag) > LONGEST_TAG for tag in tags):
+        raise RefusedError(
+            _("A document has at most %(most)s tags, of up to %(length)s characters.")
+            % {"most": MOST_TAGS, "length": LONGEST_TAG}
+        )
+    return tags

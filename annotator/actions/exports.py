@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from tempfile import TemporaryFile
 from typing import NamedTuple
@@ -12,14 +12,16 @@ from django.utils.translation import gettext_lazy as _
 from annotator.actions.base import RefusedError, log, writing
 from annotator.actions.jobs.queueing import enqueue
 from annotator.models import Download, Job, Project
-from annotator.models.bulk import one_moment
+from annotator.models.bulk import chunks, one_moment
 from annotator.queries.distant import distant_set
-from annotator.queries.exports import current_download, records
+from annotator.queries.exports import annotations_of, annotators, answers, current_download, records
 from annotator.queries.graph.choice import EVERYTHING, Choice
 from annotator.queries.graph.exporting import exported
 from extraction.distant import opennre
-from extraction.formats import cypher, jsonl, neo4j, spreadsheet, turtle
+from extraction.formats import cypher, doccano, jsonl, neo4j, spreadsheet, turtle
+from extraction.formats import opennre as pairs
 from extraction.formats.graph import Graph
+from extraction.formats.zipping import zipped
 from extraction.types import Progress
 
 
@@ -37,6 +39,30 @@ class ExportFormat(NamedTuple):
     suffix: str
     write: Callable[[Project], Iterator[bytes]]
     about: object = ""
+
+
+def _gathered(lines: Iterable[bytes]) -> Iterator[bytes]:
+    """A server spends more on sending a chunk than on a line."""
+    return map(b"".join, chunks(lines))
+
+
+def _doccano_by_person(project: Project) -> Iterator[bytes]:
+    return zipped(
+        (f"{name}.jsonl", _gathered(map(doccano.write, annotations_of(project, name))))
+        for name in annotators(project)
+    )
+
+
+def _opennre_by_split(project: Project) -> Iterator[bytes]:
+    schema = project.catalogue.schema
+
+    def lines(split: str) -> Iterator[bytes]:
+        for record in answers(project, split):
+            yield from pairs.write(record, schema)
+
+    splits = [split for split in pairs.FILES if next(lines(split), None)]
+    files = [(pairs.FILES[split], _gathered(lines(split))) for split in splits]
+    return zipped([(pairs.CLASSES_FILE, [pairs.classes(schema)]), *files])
 
 
 FORMATS: dict[str, GraphFormat | ExportFormat] = {
@@ -62,8 +88,26 @@ FORMATS: dict[str, GraphFormat | ExportFormat] = {
     "jsonl": ExportFormat(
         "application/jsonl",
         "jsonl",
-        lambda p: map(jsonl.write, records(p)),
+        lambda p: _gathered(map(jsonl.write, records(p))),
         _("Every passage with its labels. Importing it gives the same state."),
+    ),
+    "doccano": ExportFormat(
+        "application/jsonl",
+        "doccano.jsonl",
+        lambda p: _gathered(map(doccano.write, answers(p))),
+        _("Every passage with its answer, as doccano imports it."),
+    ),
+    "doccano-annotators": ExportFormat(
+        "application/zip",
+        "doccano.zip",
+        _doccano_by_person,
+        _("Each annotator’s own work in a file of its own, as doccano exports it."),
+    ),
+    "opennre": ExportFormat(
+        "application/zip",
+        "opennre.zip",
+        _opennre_by_split,
+        _("The answers as pairs for OpenNRE, with a file for each split."),
     ),
     "distant": ExportFormat("application/zip", "zip", lambda p: opennre.write(distant_set(p))),
 }

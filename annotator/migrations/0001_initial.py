@@ -101,6 +101,95 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Import",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=255)),
+                ("undone", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ImportedFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                (
+                    "format",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("text", "Plain text"),
+                            ("markdown", "Markdown"),
+                            ("docx", "Word"),
+                            ("pdf", "PDF"),
+                            ("table", "A table of texts"),
+                            ("jsonl", "JSON records"),
+                            ("doccano", "doccano"),
+                            ("opennre", "OpenNRE"),
+                            ("label-studio", "Label Studio"),
+                            ("duie", "DuIE"),
+                            ("brat", "brat"),
+                            ("facts", "A table of facts"),
+                            ("aliases", "A table of names and aliases"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("unfinished", "Unfinished"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="unfinished",
+                        max_length=10,
+                    ),
+                ),
+                ("tally", models.JSONField(default=dict)),
+                ("failure", models.JSONField(default=dict)),
+                ("after_id", models.BigIntegerField(default=0)),
+                (
+                    "document",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="imports",
+                        to="annotator.document",
+                    ),
+                ),
+                (
+                    "part_of",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="files",
+                        to="annotator.import",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Job",
             fields=[
                 (
@@ -114,6 +203,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("import", "Import"),
+                            ("remove", "Remove a document"),
                             ("distant", "Distant labelling"),
                             ("download", "Prepare the download for OpenNRE"),
                             ("train_bag", "Train the bag model"),
@@ -165,6 +255,7 @@ class Migration(migrations.Migration):
                             ("copying", "Copying"),
                             ("reading", "Reading the file"),
                             ("storing", "Storing passages"),
+                            ("removing", "Removing"),
                             ("encoder", "Fetching and running the encoder"),
                             ("distant", "Distant labelling"),
                             ("vectors", "Learning word vectors"),
@@ -179,7 +270,6 @@ class Migration(migrations.Migration):
                 ("losses", models.JSONField(default=list)),
                 ("found", models.JSONField(default=list)),
                 ("outcome", models.JSONField(default=dict)),
-                ("skipped", models.JSONField(default=list)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("touched_at", models.DateTimeField()),
                 ("started_at", models.DateTimeField(null=True)),
@@ -194,6 +284,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="job",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="imports",
+                to="annotator.job",
+            ),
         ),
         migrations.CreateModel(
             name="Chunk",
@@ -214,6 +314,43 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="chunks",
                         to="annotator.job",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="LeftOut",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("file", models.TextField()),
+                ("line", models.PositiveIntegerField()),
+                (
+                    "item",
+                    models.CharField(
+                        choices=[
+                            ("text", "Text"),
+                            ("mention", "Mention"),
+                            ("triple", "Triple"),
+                            ("row", "Row"),
+                            ("other", "Other"),
+                            ("note", "Note"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("about", models.TextField()),
+                ("reasons", models.JSONField()),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="left_out",
+                        to="annotator.importedfile",
                     ),
                 ),
             ],
@@ -469,6 +606,15 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="jobs",
+                to="annotator.project",
+            ),
+        ),
+        migrations.AddField(
+            model_name="import",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="imports",
                 to="annotator.project",
             ),
         ),
@@ -952,6 +1098,36 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Upload",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=255)),
+                ("file", models.FileField(upload_to="uploads")),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="uploads",
+                        to="annotator.project",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Verdict",
             fields=[
                 (
@@ -1239,6 +1415,76 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("document", "user"), name="one_assignment")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="ListedName",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("line", models.PositiveIntegerField()),
+                ("was_listed", models.BooleanField()),
+                ("alias_of", models.BigIntegerField(null=True)),
+                (
+                    "document",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="names",
+                        to="annotator.document",
+                    ),
+                ),
+                (
+                    "entity",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="listings",
+                        to="annotator.entity",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("document", "entity"), name="one_listing")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Attachment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("before", models.JSONField()),
+                (
+                    "made_by",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="attachments",
+                        to="annotator.import",
+                    ),
+                ),
+                (
+                    "passage",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="attachments",
+                        to="annotator.passage",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("made_by", "passage"), name="one_state_before")
                 ],
             },
         ),

@@ -6,6 +6,7 @@ from annotator.models.corpus import Assignment, Document, Passage, Split
 from annotator.models.distant import DistantRun, ExcludedName
 from annotator.models.exports import Download
 from annotator.models.graph import Edit, Entity, Evidence, Fact, Ruling, Tag
+from annotator.models.imports import Attachment, Import, ImportedFile, LeftOut, ListedName, Upload
 from annotator.models.jobs import Chunk, Job, Worker
 from annotator.models.labelling import Annotation, Flag
 from annotator.models.projects import Member, Project, Role
@@ -15,6 +16,7 @@ from annotator.models.training import ModelKind, ModelVersion
 __all__ = [
     "Annotation",
     "Assignment",
+    "Attachment",
     "Change",
     "Chunk",
     "DistantRun",
@@ -26,7 +28,11 @@ __all__ = [
     "ExcludedName",
     "Fact",
     "Flag",
+    "Import",
+    "ImportedFile",
     "Job",
+    "LeftOut",
+    "ListedName",
     "Member",
     "ModelKind",
     "ModelVersion",
@@ -39,6 +45,7 @@ __all__ = [
     "SecondLook",
     "Split",
     "Tag",
+    "Upload",
     "Verdict",
     "Worker",
     "tokens",

@@ -24,7 +24,7 @@ class Document(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
     name = models.CharField(max_length=255)
     digest = models.BigIntegerField()
-    is_table = models.BooleanField(default=False)  # of facts; it has rows, and no passages
+    is_table = models.BooleanField(default=False)  # of facts or names; it has no passages
     goes_first = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -134,6 +134,12 @@ class Passage(models.Model):
     def file_name(self) -> str:
         """A query may select it along with the row."""
         return self.document.name
+
+    @property
+    def line_counts(self) -> str:
+        """What `line` is the number of."""
+        suffix = self.file_name.rpartition(".")[2].lower()
+        return "row" if suffix.startswith("xls") else "paragraph" if suffix == "docx" else "line"
 
     @property
     def is_for_evaluation(self) -> bool:

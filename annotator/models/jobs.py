@@ -17,6 +17,7 @@ _STAGES: dict[Stage, object] = {
     "copying": _("Copying"),
     "reading": _("Reading the file"),
     "storing": _("Storing passages"),
+    "removing": _("Removing"),
     "encoder": _("Fetching and running the encoder"),
     "distant": _("Distant labelling"),
     "vectors": _("Learning word vectors"),
@@ -42,6 +43,7 @@ class Job(models.Model):
 
     class Kind(models.TextChoices):
         IMPORT = "import", _("Import")
+        REMOVE = "remove", _("Remove a document")
         DISTANT = "distant", _("Distant labelling")
         DOWNLOAD = "download", _("Prepare the download for OpenNRE")
         TRAIN_BAG = "train_bag", _("Train the bag model")
@@ -78,7 +80,6 @@ class Job(models.Model):
     losses = models.JSONField(default=list)  # a training's curve so far
     found = models.JSONField(default=list)  # a tried sentence's [triple, score, version's id]
     outcome = models.JSONField(default=dict)  # how it ended, in each language of the interface
-    skipped = models.JSONField(default=list)  # an import's [line, reason]
 
     created_at = models.DateTimeField(auto_now_add=True)
     touched_at = models.DateTimeField()  # last sent, or last heard of while running

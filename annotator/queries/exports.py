@@ -2,19 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
-from operator import attrgetter
-from typing import Any, cast
+from operator import itemgetter
+from typing import Any
 
-from annotator.models import Annotation, Download, Passage, Project
+import msgspec
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+
+from annotator.models import Annotation, Download, Passage, Project, Verdict
+from annotator.models.bulk import chunks
 from annotator.queries.distant import is_outdated
-from annotator.queries.training import Judged, example_of, verdicts_by_passage
-from extraction.formats.record import Record, SplitName
+from annotator.queries.training import example_of, verdicts_by_passage
+from extraction.formats.record import Record
 from extraction.types import Labels
+from ontology.catalogue import Catalogue
 from ontology.labels import unpack
 
-Annotations = defaultdict[int, list[list[Any]]]  # by passage: labels, complete, annotator
+_COLUMNS = (
+    *("id", "source_digest", "text", "record_id", "document", "page", "line"),
+    *("split", "state", "complete", Cast("answer", TextField())),
+)
 
 
 def current_download(project: Project) -> Download | None:
@@ -24,41 +32,95 @@ def current_download(project: Project) -> Download | None:
 
 def records(project: Project) -> Iterator[Record]:
     """A source whose passages are all in one state is one record again."""
-    judged = verdicts_by_passage(project, project.verdicts.all())
-    annotations: Annotations = defaultdict(list)
-    submitted = project.annotations.filter(state=Annotation.State.SUBMITTED).order_by("id")
-    for pk, *rest in submitted.values_list("passage", "labels", "complete", "annotator__username"):
-        annotations[pk].append(rest)
+    return _whole_again(_by_source(project, project.passages.all(), _submitted(project)))
 
-    passages = project.passages.order_by("id").iterator()
-    for _, source in groupby(passages, key=attrgetter("source_digest")):
-        parts = [part for p in source for part in _records_of(project, p, judged, annotations)]
+
+def answers(project: Project, split: str = "") -> Iterator[Record]:
+    """Each passage once, with what holds for it now and nobody's own annotations."""
+    passages = project.passages.filter(split=split) if split else project.passages.all()
+    return (record for _, record in _by_source(project, passages, Annotation.objects.none()))
+
+
+def annotators(project: Project) -> list[str]:
+    return sorted(_submitted(project).values_list("annotator__username", flat=True).distinct())
+
+
+def annotations_of(project: Project, name: str) -> Iterator[Record]:
+    own = _submitted(project).filter(annotator__username=name)
+    found = _by_source(project, project.passages.filter(pk__in=own.values("passage")), own)
+    return (record for _, record in found if record.annotator)
+
+
+def _submitted(project: Project) -> QuerySet[Annotation]:
+    # By a join, or the database would go through all of the project's for each run of passages.
+    return Annotation.objects.filter(passage__project=project, state=Annotation.State.SUBMITTED)
+
+
+def _by_source(
+    project: Project, passages: QuerySet[Passage], annotations: QuerySet[Annotation]
+) -> Iterator[tuple[int, Record]]:
+    catalogue = project.catalogue
+    columns = ("passage", Cast("labels", TextField()), "complete", "annotator__username")
+    for some in chunks(passages.order_by("id").values_list(*_COLUMNS).iterator()):
+        between = {"passage__gte": some[0][0], "passage__lte": some[-1][0]}
+        judged = verdicts_by_passage(project, Verdict.objects.filter(project=project, **between))
+        opinions: defaultdict[int, list[list[Any]]] = defaultdict(list)
+        for pk, *opinion in (
+            annotations.filter(**between).order_by("passage", "id").values_list(*columns)
+        ):
+            opinions[pk].append(opinion)
+        unpacked = _Unpacked(catalogue)
+        for (
+            pk,
+            source,
+            text,
+            record_id,
+            document,
+            page,
+            line,
+            split,
+            state,
+            complete,
+            answer,
+        ) in some:
+            record_id = record_id or (f"{document}:{page}:{line}" if page else f"{document}:{line}")
+            if answer is not None or state == Passage.State.IN_REVIEW:
+                record = Record(
+                    text, 0, record_id, labels=unpacked[answer], complete=complete, split=split
+                )
+                if pk in judged:
+                    example = example_of(text, unpacked[answer], complete, judged[pk])
+                    _, record.labels, record.rejected, record.complete = example
+                yield source, record
+            elif pk not in opinions:
+                yield source, Record(text, 0, record_id, split=split)
+            for labels, vouched, name in opinions.get(pk, ()):
+                own = Record(
+                    text, 0, record_id, labels=unpacked[labels], complete=vouched, split=split
+                )
+                own.annotator = name
+                yield source, own
+
+
+class _Unpacked(dict[str | None, Labels]):
+    """By their JSON, since annotations that agree are stored equal."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+
+    def __missing__(self, packed: str | None) -> Labels:
+        self[packed] = labels = unpack(msgspec.json.decode(packed or "null"), self._catalogue)
+        return labels
+
+
+def _whole_again(found: Iterator[tuple[int, Record]]) -> Iterator[Record]:
+    for _, source in groupby(found, key=itemgetter(0)):
+        parts = [part for _, part in source]
         states = {(part.labels is None, part.complete, part.split) for part in parts}
-        if len(states) == 1 and not any(part.annotator for part in parts):
+        if len(parts) > 1 and len(states) == 1 and not any(part.annotator for part in parts):
             yield _joined(parts)
         else:
             yield from parts
-
-
-def _records_of(
-    project: Project, passage: Passage, judged: Judged, by_passage: Annotations
-) -> Iterator[Record]:
-    bare = Record(
-        passage.text,
-        id=passage.record_id or f"{passage.document_id}:{passage.line}",
-        split=cast(SplitName, passage.split),
-    )
-    annotations = by_passage.get(passage.pk, [])
-    if passage.answer is not None or passage.state == Passage.State.IN_REVIEW:
-        answer = passage.answer_labels(project)
-        _, labels, rejected, complete = example_of("", answer, passage.complete, judged[passage.pk])
-        yield replace(bare, labels=labels, rejected=rejected, complete=complete)
-    elif not annotations:
-        yield bare
-    for packed, vouched, name in annotations:
-        yield replace(
-            bare, labels=unpack(packed, project.catalogue), complete=vouched, annotator=name
-        )
 
 
 def _joined(parts: list[Record]) -> Record:

@@ -21,8 +21,8 @@ from annotator.models.jobs import Queue
 from annotator.queries.corpus import EVALUATION, trainable
 from annotator.queries.graph.seeds import curation, given_facts
 from extraction.distant.curation import Curation
-from extraction.formats.fact_table import as_record
 from extraction.formats.record import Record, SplitName
+from extraction.formats.table_records import as_record
 from extraction.text.overlap import sharing_a_sentence
 from extraction.types import Example, Fact, Labels, Mention, Triple
 from ontology.labels import unpack, without_retired

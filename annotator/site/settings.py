@@ -62,6 +62,7 @@ TEMPLATES = [
 ]
 
 DATABASES = {"default": stores.database(HOME)}
+DATA_UPLOAD_MAX_NUMBER_FILES = 500  # each is an open file; more come as a ZIP
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{HOME}/broker.sqlite3"

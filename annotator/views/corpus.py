@@ -3,51 +3,76 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import User
+from django.core.paginator import Page
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from annotator.actions.base import RefusedError
-from annotator.actions.corpus import direct_document
-from annotator.actions.imports import table_rows
-from annotator.actions.imports.files import ImportOptions, start_import
-from annotator.models import Job, Member, Project, Role, Split
+from annotator.actions import removal
+from annotator.actions.base import RefusedError, writing
+from annotator.actions.corpus import direct_document, set_tags
+from annotator.models import (
+    Document,
+    Job,
+    ListedName,
+    Member,
+    Passage,
+    Project,
+    Role,
+    Split,
+    Verdict,
+)
 from annotator.queries import corpus
-from annotator.views.base import page, page_of, page_or_fragment, project_view
+from annotator.queries.imports import rows_of
+from annotator.queries.training import example_of, verdicts_by_passage
+from annotator.views.base import page, page_of, page_or_fragment, posted_number, project_view
 from annotator.views.jobs import job_list
-from extraction.formats.reading import MAX_MEGABYTES, SUFFIXES
+from annotator.views.marked_text import marked
+from extraction.types import Labels
+
+_STATES = {
+    Passage.State.OPEN: _("To label"),
+    Passage.State.IN_REVIEW: _("In review"),
+    Passage.State.DISPUTED: _("Disputed"),
+    Passage.State.SETTLED: _("Settled"),
+}
 
 
-class UploadForm(forms.Form):
-    annotator = forms.ModelChoiceField(
-        User.objects.none(),
-        label=_("Labels in the file are"),
-        empty_label=_("settled answers"),
-        required=False,
+class SearchForm(forms.Form):
+    text = forms.CharField(label=_("Search"), required=False, max_length=200)
+    state = forms.ChoiceField(
+        label=_("State"), choices=[("", _("Any state")), *_STATES.items()], required=False
     )
     split = forms.ChoiceField(
-        label=_("Use it for"),
-        choices=[("", _("training, with a part kept for scoring")), *Split.choices],
+        label=_("Split"), choices=[("", _("Any split")), *Split.choices], required=False
+    )
+
+    def __init__(self, project: Project, data: Any, *, with_tags: bool = True) -> None:
+        super().__init__(data, auto_id="search_%s")
+        catalogue, tags = project.catalogue, corpus.tags(project) if with_tags else []
+        relations = [(term.name, term.label) for term in catalogue.relations if not term.negative]
+        for name, label, anything, choices in (
+            ("type", _("Entity type"), _("Any type"), [(t.name, t.label) for t in catalogue.types]),
+            ("relation", _("Relation"), _("Any relation"), relations),
+            ("tag", _("Tag"), _("Any tag"), [(tag, tag) for tag in tags]),
+        ):
+            if choices:
+                offered = [("", str(anything)), *choices]
+                self.fields[name] = forms.ChoiceField(label=label, choices=offered, required=False)
+
+    def search(self) -> corpus.Search:
+        """A choice that is no longer on offer is dropped, and the form shows as much."""
+        self.is_valid()
+        return corpus.Search(**self.cleaned_data)
+
+
+class DocumentForm(forms.Form):
+    tags = forms.CharField(
+        label=_("Tags"),
+        help_text=_("Such as equipment, ship or supplier, with commas between them."),
         required=False,
     )
-    extend_ontology = forms.BooleanField(
-        label=_("Add the file’s types to the ontology"), required=False
-    )
-    text_only = forms.BooleanField(label=_("Take the text only, without labels"), required=False)
-
-    def __init__(self, project: Project, data: Any) -> None:
-        super().__init__(data, initial={"extend_ontology": not project.catalogue.types})
-        field: Any = self.fields["annotator"]
-        field.queryset = _people(project)
-        field.label_from_instance = lambda user: _("the work of %s") % user.username
-
-    def options(self) -> ImportOptions:
-        chosen = self.cleaned_data
-        annotator = chosen["annotator"].username if chosen["annotator"] else ""
-        return ImportOptions(**{**chosen, "annotator": annotator, "split": chosen["split"] or None})
-
-
-class DirectionForm(forms.Form):
     first = forms.BooleanField(label=_("Label this document before the others"), required=False)
     people = forms.ModelMultipleChoiceField(
         User.objects.none(),
@@ -57,64 +82,108 @@ class DirectionForm(forms.Form):
         required=False,
     )
 
-    def __init__(self, project: Project, data: Any, initial: dict[str, Any]) -> None:
-        super().__init__(data, initial=initial)
+    def __init__(self, document: Document, data: Any) -> None:
+        current = {
+            "tags": ", ".join(sorted(tag.name for tag in document.tags.all())),
+            "first": document.goes_first,
+            "people": [row.user_id for row in document.assignments.all()],
+        }
+        super().__init__(data, initial=current)
         field: Any = self.fields["people"]
-        field.queryset = _people(project)
+        field.queryset = User.objects.filter(memberships__project=document.project_id).order_by(
+            "username"
+        )
+        if document.is_table:
+            del self.fields["first"], self.fields["people"]
 
 
-@project_view(Role.MANAGER, "GET", "POST")
+@project_view(Role.MANAGER)
 def documents(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    form = UploadForm(project, request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        if not request.FILES:
-            raise RefusedError(_("Choose a file first."))
-        for upload in request.FILES.getlist("files"):
-            try:
-                start_import(project, member.user, upload, form.options())
-            except RefusedError as error:
-                messages.error(request, str(error))
-        return redirect("documents", project.slug)
-    jobs = job_list(project, [Job.Kind.IMPORT], 8)
-    listed = page_of(request, corpus.documents(project))
+    form = SearchForm(project, request.GET)
+    listed = page_of(request, corpus.documents(project, search := form.search()))
     progress = corpus.progress_by_document(list(listed))
+    jobs = job_list(project, [Job.Kind.IMPORT, Job.Kind.REMOVE], 20)
+    jobs["jobs"] = [job for job in jobs["jobs"] if job.unfinished]
     return page_or_fragment(
         request,
         member,
         "corpus/documents",
-        form=form,
+        search=form,
+        narrowed=search != corpus.Search(),
         page=listed,
         rows=[(row, *progress.get(row.pk, (0, 0))) for row in listed],
-        suffixes=",".join(filter(None, SUFFIXES)),
-        megabytes=MAX_MEGABYTES,
         **jobs,
     )
+
+
+@project_view(Role.MANAGER)
+def passages(request: HttpRequest, member: Member) -> HttpResponse:
+    form = SearchForm(member.project, request.GET)
+    found = corpus.passages(member.project, search := form.search())
+    shown = _readable(request, member.project, found, search)
+    return page(request, member, "corpus/passages", search=form, **shown)
 
 
 @project_view(Role.MANAGER, "GET", "POST")
 def document(request: HttpRequest, member: Member, document_id: int) -> HttpResponse:
     project = member.project
     found = corpus.access_document(project, document_id)
-    current = {
-        "first": found.goes_first,
-        "people": [row.user_id for row in found.assignments.all()],
-    }
-    form = DirectionForm(project, request.POST if request.method == "POST" else None, current)
+    form = DocumentForm(found, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        direct_document(project, member.user, found, **form.cleaned_data)
+        chosen = form.cleaned_data
+        with writing(project):
+            set_tags(project, member.user, found, [chosen.pop("tags")])
+            if set(chosen) & set(form.changed_data):
+                direct_document(project, member.user, found, **chosen)
         messages.success(request, _("Saved."))
-        return redirect("documents", project.slug)
-    return page(request, member, "corpus/document", document=found, form=form)
+        return redirect(request.get_full_path())
+    if found.is_table:
+        rows: Any = rows_of(found)
+        is_names = rows.model is ListedName
+        related = (
+            ("entity__type", "entity__root")
+            if is_names
+            else ("head__type", "tail__type", "relation")
+        )
+        shown = {"page": page_of(request, rows.select_related(*related).order_by("line", "id"))}
+        return page(
+            request, member, "corpus/table", document=found, form=form, is_names=is_names, **shown
+        )
+    filters = SearchForm(project, request.GET, with_tags=False)
+    inside = corpus.passages(project, search := filters.search()).filter(document=found)
+    readable = _readable(request, project, inside, search)
+    return page(
+        request, member, "corpus/document", document=found, form=form, search=filters, **readable
+    )
 
 
-@project_view(Role.MANAGER, "POST")
-def remove_table(request: HttpRequest, member: Member, document_id: int) -> HttpResponse:
-    table = corpus.access_document(member.project, document_id, is_table=True)
-    table_rows.remove_table(member.project, member.user, table)
-    messages.success(request, _("Removed %s.") % table.name)
-    return redirect("documents", member.project.slug)
+@project_view(Role.MANAGER, "GET", "POST")
+def delete_document(request: HttpRequest, member: Member, document_id: int) -> HttpResponse:
+    project = member.project
+    found = corpus.access_document(project, document_id)
+    if request.method == "GET":
+        lost = corpus.consequences(found)
+        return page(request, member, "corpus/delete", document=found, lost=lost)
+    seen = posted_number(request, "work_seen")
+    if seen and "with_work" not in request.POST:
+        raise RefusedError(_("Tick the box to delete people’s work along with it."))
+    if not removal.delete_document(project, member.user, found, seen):
+        messages.success(request, _("Removed %s.") % found.name)
+    return redirect("documents", project.slug)
 
 
-def _people(project: Project) -> Any:
-    return User.objects.filter(memberships__project=project).order_by("username")
+def _readable(
+    request: HttpRequest, project: Project, found: QuerySet[Passage], search: corpus.Search
+) -> dict[str, Any]:
+    """Only a settled passage shows its labels. Any other may yet be given to this person."""
+    listed: Page[Passage] = page_of(request, found.prefetch_related("document"))
+    settled = [passage for passage in listed if passage.state == Passage.State.SETTLED]
+    judged = verdicts_by_passage(project, Verdict.objects.filter(passage__in=settled))
+    rows = []
+    for passage in listed:
+        answer = passage.answer_labels(project) if passage in settled else Labels()
+        labels = example_of(passage.text, answer, passage.complete, judged[passage.pk]).labels
+        text = marked(passage.text, labels, project.catalogue, search.text)
+        rows.append((passage, _STATES[Passage.State(passage.state)], text))
+    return {"page": listed, "rows": rows, "narrowed": search != corpus.Search()}

@@ -47,7 +47,7 @@ def _steps(member: Member, counts: Status) -> Iterator[Step]:
     project, user = member.project, member.user
     if member.manages:
         if not counts.passages:
-            yield Step("documents", _("Upload text"), _("Everything starts from your documents."))
+            yield Step("imports", _("Upload text"), _("Everything starts from your documents."))
         if counts.unlabelled and project.members.count() < project.annotators:
             reason = _("Each passage needs %s annotators.") % project.annotators
             yield Step("members", _("Add members"), reason)

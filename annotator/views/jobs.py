@@ -1,15 +1,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.utils.translation import gettext as _
+from django.http import HttpRequest, HttpResponse
 
 from annotator.actions.jobs import queueing
 from annotator.models import Job, Member, Project, Role
 from annotator.models.jobs import Queue
 from annotator.queries.jobs import access_job, live_workers, recent_jobs, worker_states
-from annotator.views.base import back, download, page_of, page_or_fragment, project_view
-from extraction.formats import spreadsheet
+from annotator.views.base import back, page_of, page_or_fragment, project_view
 
 
 def job_list(project: Project, kinds: Sequence[Job.Kind], most: int) -> dict[str, Any]:
@@ -38,11 +36,3 @@ def jobs(request: HttpRequest, member: Member) -> HttpResponse:
 def cancel(request: HttpRequest, member: Member, job_id: int) -> HttpResponse:
     queueing.cancel(member.project, member.user, access_job(member.project, job_id))
     return back(request, member)
-
-
-@project_view(Role.MANAGER)
-def skipped(request: HttpRequest, member: Member, job_id: int) -> StreamingHttpResponse:
-    job = access_job(member.project, job_id)
-    rows = ((job.options["name"], line, reason) for line, reason in job.skipped)
-    content = spreadsheet.write((_("File"), _("Line"), _("Reason")), rows)
-    return download(content, "text/csv", f"left-out-{job.pk}.csv")

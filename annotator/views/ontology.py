@@ -15,8 +15,8 @@ from annotator.models import Member, Role
 from annotator.queries.ontology import Impact, Work, access_term, document_of
 from annotator.views.base import download, page, posted_number, project_view
 from annotator.views.ontology_forms import RelationForm, TermForm
+from extraction.formats.decoding import decode
 from extraction.formats.problems import UnreadableFileError
-from extraction.formats.reading import decode
 from ontology import diagram, editing, spec
 from ontology.migration import Effect
 from ontology.spec import Kind, OntologySpec

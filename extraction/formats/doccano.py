@@ -1,19 +1,19 @@
-"""doccano's JSONL export of a project with relations."""
+"""doccano's JSONL. Its pages count in UTF-16 units."""
 
-from itertools import accumulate
 from typing import Any
 
 import msgspec
 
-from extraction.formats.problems import gettext_noop
+from extraction.formats.jsonl import read_state
+from extraction.formats.offsets import CODE_POINTS, utf16
 from extraction.formats.record import Record
-from extraction.types import Labels, Mention
+from extraction.types import Labels
 
 
 class _Entity(msgspec.Struct):
     start_offset: int
     end_offset: int
-    label: str
+    label: str | None = None
     id: int | str | None = None
     entity_span: str | None = None
 
@@ -27,37 +27,62 @@ class _Relation(msgspec.Struct):
 class _Line(msgspec.Struct):
     entities: list[_Entity] | None = None
     relations: list[_Relation] | None = None
+    label: list[tuple[int, int, str]] | None = None  # in a project without relations
+    complete: bool | None = None
 
 
 def recognises(fields: dict[str, Any]) -> bool:
-    entities = fields.get("entities")
-    first = entities[0] if isinstance(entities, list) and entities else None
-    return "relations" in fields or (isinstance(first, dict) and "start_offset" in first)
+    def first(key: str) -> object:
+        listed = fields.get(key)
+        return listed[0] if isinstance(listed, list) and listed else None
+
+    entity = first("entities")
+    has_offsets = isinstance(entity, dict) and "start_offset" in entity
+    return "relations" in fields or has_offsets or isinstance(first("label"), list)
 
 
 def read_labels(record: Record, fields: dict[str, Any]) -> None:
     line = msgspec.convert(fields, _Line, strict=False)
+    read_state(record, fields)
+    entities = [*(line.entities or ()), *(_Entity(*span) for span in line.label or ())]
     # doccano writes a text that nobody opened just like one without labels, so an empty
-    # line is "no triples" only in a file that is one person's finished work.
-    labelled = line.entities or line.relations or record.annotator
-    record.complete = bool(labelled) and line.relations is not None
-    if not labelled:
+    # line is "no triples" only where it says so, or in one person's finished work.
+    if not (entities or line.relations or record.annotator or line.complete is not None):
         return
-    units = accumulate((1 + (character > "\uffff") for character in record.text), initial=0)
-    code_point_at = {unit: offset for offset, unit in enumerate(units)}
-
-    def mention(entity: _Entity) -> Mention | None:
-        start, end = entity.start_offset, entity.end_offset
-        if start in code_point_at and end in code_point_at:
-            offsets = code_point_at[start], code_point_at[end]
-            return record.mention(*offsets, entity.label, entity.entity_span)
-        record.skip(gettext_noop("There is no text at %(start)s–%(end)s."), start=start, end=end)
-        return None
-
-    mentions = [(entity.id, mention(entity)) for entity in line.entities or ()]
-    by_id = dict(mentions)
-    triples = [
-        record.triple(by_id.get(link.from_id), link.type or "", by_id.get(link.to_id))
-        for link in line.relations or ()
+    record.complete = line.relations is not None and line.complete is not False
+    rulers = (utf16(record.text), CODE_POINTS)
+    mentions = [
+        (e.id, record.mention(e.start_offset, e.end_offset, e.label or "", e.entity_span, rulers))
+        for e in entities
     ]
-    record.labels = Labels.of(filter(None, triples), (found for _, found in mentions if found))
+    by_id = {str(key): found for key, found in mentions}
+    triples = record.distinct(
+        record.triple(by_id.get(str(link.from_id)), link.type or "", by_id.get(str(link.to_id)))
+        for link in line.relations or ()
+    )
+    record.labels = Labels.of(triples, (found for _, found in mentions if found))
+
+
+def write(record: Record) -> bytes:
+    """One line. doccano keeps the keys that it does not know, and exports them again."""
+    labels, unit = record.labels or Labels(), utf16(record.text).unit
+    ids = {mention: number for number, mention in enumerate(sorted(labels.mentions), 1)}
+    line: dict[str, object] = {
+        "id": record.id,
+        "text": record.text,
+        "entities": [
+            {"id": number, "label": label, "start_offset": unit(start), "end_offset": unit(end)}
+            for (start, end, label), number in ids.items()
+        ],
+        "relations": [
+            {"id": number, "from_id": ids[head], "to_id": ids[tail], "type": relation}
+            for number, (head, relation, tail) in enumerate(sorted(labels.triples), 1)
+        ],
+    }
+    if record.labels is not None:
+        line["complete"] = record.complete
+    if record.split:
+        line["split"] = record.split
+    if record.annotator:
+        line["annotator"] = record.annotator
+    return msgspec.json.encode(line) + b"\n"

@@ -7,6 +7,8 @@ import msgspec
 from extraction.formats.record import Record, SplitName
 from extraction.types import Labels, Mention, Prediction, Triple
 
+_SPLITS = {"dev": "validation", "val": "validation", "valid": "validation"}
+
 
 class _Span(msgspec.Struct):
     pos: tuple[int, int]
@@ -26,16 +28,22 @@ class _Line(msgspec.Struct):
     spo_list: list[_Spo] | None = None
     rejected: list[_Spo] | None = None
     complete: bool | None = None
-    split: SplitName | None = None
-    annotator: str | None = None
+
+
+def read_state(record: Record, fields: dict[str, Any]) -> None:
+    """Other tools carry these keys along, so they are read in every JSON format."""
+    split, annotator = fields.get("split"), fields.get("annotator")
+    if isinstance(split, str):
+        split = split.strip().lower()
+    if split:
+        record.split = msgspec.convert(_SPLITS.get(str(split), split), SplitName)
+    if annotator:
+        record.annotator = str(msgspec.convert(annotator, str | int)).strip()
 
 
 def read_labels(record: Record, fields: dict[str, Any]) -> None:
-    if isinstance(fields.get("split"), str):
-        fields["split"] = fields["split"].strip().lower() or None
     line = msgspec.convert(fields, _Line, strict=False)
-    record.split = line.split
-    record.annotator = (line.annotator or "").strip()
+    read_state(record, fields)
     listed = line.spo_list or []
     scored = any(spo.score is not None for spo in listed)
     vouched = not scored if line.complete is None else line.complete
@@ -48,11 +56,14 @@ def read_labels(record: Record, fields: dict[str, Any]) -> None:
         return record.triple(mention(spo.h), spo.relation or "", mention(spo.t))
 
     found = [(read, spo.score) for spo in listed if (read := triple(spo))]
-    record.predictions = tuple(Prediction(t, score) for t, score in found if score is not None)
-    record.rejected = frozenset(filter(None, map(triple, line.rejected or ())))
+    scores = [(read, score) for read, score in found if score is not None]
+    record.distinct(read for read, _ in scores)
+    record.predictions = tuple(Prediction(*item) for item in dict(scores).items())
+    record.rejected = record.distinct(map(triple, line.rejected or ()))
     if line.spo_list is not None or line.entities:
         mentions = filter(None, map(mention, line.entities or ()))
-        record.labels = Labels.of((t for t, score in found if score is None), mentions)
+        triples = record.distinct(read for read, score in found if score is None)
+        record.labels = Labels.of(triples, mentions)
 
 
 def write(record: Record) -> bytes:

@@ -1,8 +1,11 @@
 """What is wrong with a file, in words that the app can translate."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from extraction.types import ExtractionError
+
+# What was left out. A note loses nothing that the file counts as text or as a label.
+Item = Literal["text", "mention", "triple", "row", "other", "note"]
 
 
 def gettext_noop(message: str) -> str:
@@ -14,6 +17,9 @@ class Problem(NamedTuple):
     line: int  # 0 for the file as a whole
     template: str
     values: dict[str, object] = {}
+    item: Item = "other"
+    about: str = ""  # the item, spelled out
+    file: str = ""  # where that is not the imported file as a whole: a sheet, or brat's .ann
 
     def __str__(self) -> str:
         return self.template % self.values

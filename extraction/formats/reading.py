@@ -1,158 +1,144 @@
-"""From a file's bytes to records. A file that cannot be read raises before any record is used."""
+"""From a file to records, a few at a time, whatever its format."""
 
 import io
-import json
-import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import PurePath
-from typing import Any, BinaryIO, Literal
+from typing import BinaryIO
 
-import charset_normalizer
-import msgspec
-
-from extraction.formats import doccano, fact_table, jsonl, plain_text
+from extraction.formats import (
+    brat,
+    decoding,
+    json_records,
+    limits,
+    markdown,
+    pdf,
+    plain_text,
+    table_headers,
+    tables,
+    word,
+)
+from extraction.formats.choices import Choices, Format
 from extraction.formats.problems import UnreadableFileError, gettext_noop
 from extraction.formats.record import Record
+from extraction.formats.sections import sections
+from extraction.formats.table_records import TableReader
 from extraction.types import Language
 
-Format = Literal["text", "jsonl", "doccano", "facts"]
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls")
+_BY_SUFFIX: dict[str, Format] = {
+    **dict.fromkeys((".txt", ".text", ""), "text"),
+    **dict.fromkeys((".md", ".markdown"), "markdown"),
+    **dict.fromkeys((".jsonl", ".json", ".ndjson"), "jsonl"),
+    **dict.fromkeys((".csv", ".tsv", *_WORKBOOKS), "table"),
+    ".docx": "docx",
+    ".pdf": "pdf",
+    ".ann": "brat",
+}
 
-MAX_MEGABYTES = 100
-TEXT_SUFFIXES = (".txt", ".text", ".md", "")
-JSON_SUFFIXES = (".jsonl", ".json", ".ndjson")
-WORKBOOK_SUFFIXES = (".xlsx", ".xls")
-TABLE_SUFFIXES = (".csv", ".tsv", *WORKBOOK_SUFFIXES)
-SUFFIXES = TEXT_SUFFIXES + JSON_SUFFIXES + TABLE_SUFFIXES
 
-_ENCODINGS = {"zh": ["utf_8", "utf_16", "gb18030"], "en": ["utf_8", "utf_16", "cp1252"]}
-_JSON_START = re.compile(r'[\s\[]*\{\s*"')
-_NEXT_VALUE = re.compile(r"[^\s,\[\]]")
-# Other tools keep labels under these keys. Reading such a line as bare text would lose them.
-_FOREIGN_LABELS = {"h", "label", "labels", "annotations", "spans", "triples", "triple_list"}
+class Reading:
+    """One file. `records` may be called again, and raises where the file cannot be read.
+
+    `format` and `columns` are known once the first record has been asked for.
+    """
+
+    def __init__(
+        self,
+        file: BinaryIO,
+        name: str,
+        language: Language,
+        choices: Choices,
+        standoff: tuple[BinaryIO, str] | None = None,  # brat's .ann and its name
+    ) -> None:
+        self._file, self.name, self._language = file, name, language
+        self._choices, self._standoff = choices, standoff
+        self._suffix = PurePath(name).suffix.lower()
+        self._size = file.seek(0, io.SEEK_END)
+        self.format = choices.format or ("brat" if standoff else _BY_SUFFIX.get(self._suffix))
+        self.columns: list[str] = []
+
+    @property
+    def share_read(self) -> float:
+        return self._file.tell() / max(self._size, 1)
+
+    def records(self) -> Iterator[Record]:
+        is_opened_whole = self.format in ("docx", "pdf") or self._suffix in _WORKBOOKS
+        limits.check_size(
+            self._size, limits.MAX_DOCUMENT_MEGABYTES if is_opened_whole else limits.MAX_MEGABYTES
+        )
+        self._file.seek(0)
+        found = self._read() if self._size else iter(())
+        first = next(found, None)
+        if first is None:
+            raise UnreadableFileError(0, gettext_noop("The file holds no text."))
+        return chain([first], found)
+
+    def _read(self) -> Iterator[Record]:
+        if self.format is None:
+            raise _unknown(self._suffix)
+        if self.format == "docx":
+            return sections(word.blocks(self._file))
+        if self.format == "pdf":
+            return pdf.read(self._file)
+        if self.format == "markdown":
+            return sections(markdown.blocks(decoding.decode(self._file, self._language)))
+        if self.format == "brat":
+            return iter([self._brat()])
+        if self.format in table_headers.FORMATS:
+            return self._table()
+        pieces = decoding.chunks(self._file, self._language)
+        start = next(pieces)
+        pieces = chain([start], pieces)
+        if self.format == "text" and (self._choices.format or not json_records.START.match(start)):
+            return sections(plain_text.blocks(decoding.lines(pieces)))
+        usual, self.columns, objects = json_records.recognised(json_records.objects(pieces))
+        self.format = self._choices.format or usual
+        return json_records.records(objects, self.format, self._choices)
+
+    def _brat(self) -> Record:
+        if self._standoff is None:
+            template = gettext_noop("brat needs both X.txt and X.ann. Import them together.")
+            raise UnreadableFileError(0, template)
+        text = decoding.decode(self._file, self._language)
+        if self._choices.text_only:
+            return brat.unlabelled(text)
+        standoff, name = self._standoff
+        return brat.read(text, decoding.decode(standoff, self._language), name)
+
+    def _table(self) -> Iterator[Record]:
+        reader = TableReader(self.name, self._choices)
+        if self._suffix in _WORKBOOKS:
+            sheets = tables.sheets(self._file)
+        else:
+            lines = decoding.lines(decoding.chunks(self._file, self._language))
+            sheet = tables.separated(lines, lambda row: table_headers.header_in(row, self._choices))
+            sheets = iter([sheet])
+        try:
+            for record in reader.records(sheets):
+                self.format = reader.header.format if reader.header else self.format
+                self.columns = reader.columns
+                yield record
+        finally:
+            self.columns = reader.columns
 
 
 def read(
-    file: BinaryIO,
-    name: str,
-    language: Language,
-    file_format: Format | None = None,
-    *,
-    text_only: bool = False,
-    annotator: str = "",
+    file: BinaryIO, name: str, language: Language, choices: Choices | None = None
 ) -> list[Record]:
-    suffix = PurePath(name).suffix.lower()
-    if file_format is None and suffix not in SUFFIXES:
-        raise UnreadableFileError(
-            0,
-            gettext_noop(
-                "%(suffix)s files cannot be read. Save it as plain text, JSON Lines or CSV."
-            ),
-            suffix=suffix,
-        )
-    if file_format == "facts" or (file_format is None and suffix in TABLE_SUFFIXES):
-        return _read_facts(file, suffix, language, text_only)
-    content = decode(file, language)
-    looks_like_json = suffix in JSON_SUFFIXES or _JSON_START.match(content)
-    if file_format == "text" or not (file_format or looks_like_json):
-        records = list(plain_text.read(content.split("\n")))
-    else:
-        records = list(_read_json(content, text_only, annotator))
-    if not records:
-        raise UnreadableFileError(0, gettext_noop("The file holds no text."))
-    return records
+    """All at once."""
+    return list(Reading(file, name, language, choices or Choices()).records())
 
 
-def check_size(size: int) -> None:
-    if size > MAX_MEGABYTES * 2**20:
-        raise UnreadableFileError(
-            0,
-            gettext_noop("The file is larger than %(limit)s MB. Split it into several."),
-            limit=MAX_MEGABYTES,
-        )
-
-
-def decode(file: BinaryIO, language: Language) -> str:
-    """The file's text, with every line ending as a line feed."""
-    guess = charset_normalizer.from_bytes(
-        _bytes(file), cp_isolation=_ENCODINGS[language], threshold=1.0
+def _unknown(suffix: str) -> UnreadableFileError:
+    template = gettext_noop(
+        "%(suffix)s files cannot be read. Save it as plain text, Word (.docx), PDF, Excel or CSV."
     )
-    best = guess.best()
-    if best is None or "\0" in str(best):
-        raise UnreadableFileError(0, gettext_noop("This is not a text file. Save it as UTF-8."))
-    return io.StringIO(str(best), newline=None).read()
-
-
-def _bytes(file: BinaryIO) -> bytes:
-    data = file.read(MAX_MEGABYTES * 2**20 + 1)
-    check_size(len(data))
-    return data
-
-
-def _read_facts(file: BinaryIO, suffix: str, language: Language, text_only: bool) -> list[Record]:
-    if text_only:
-        raise UnreadableFileError(0, gettext_noop("A table is read as facts, and gives no text."))
-    if suffix in WORKBOOK_SUFFIXES:
-        records = fact_table.from_workbook(_bytes(file))
-    else:
-        records = fact_table.from_text(decode(file, language))
-    if not records:
-        raise UnreadableFileError(0, gettext_noop("The table has no row below its header."))
-    return records
-
-
-def _read_json(content: str, text_only: bool, annotator: str) -> Iterator[Record]:
-    for line, raw in _json_objects(content):
-        fields = {key.strip().lower(): value for key, value in raw.items()}
-        record = _bare_record(fields, line, annotator)
-        if not text_only:
-            try:
-                _read_labels(record, fields)
-            except msgspec.ValidationError as error:
-                template = gettext_noop("This is not a record: %(detail)s.")
-                raise UnreadableFileError(line, template, detail=str(error)) from error
-        record.annotator = annotator or record.annotator
-        yield record
-
-
-def _json_objects(content: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Each with the line on which it starts, whether one a line, indented or in an array."""
-    decoder = json.JSONDecoder()
-    line, start, end = 1, 0, 0
-    while found := _NEXT_VALUE.search(content, end):
-        line += content.count("\n", start, found.start())
-        start = found.start()
-        try:
-            value, end = decoder.raw_decode(content, start)
-            # Encoding refuses half a surrogate pair, which no database could store.
-            encoded = msgspec.json.encode(msgspec.convert(value, dict[str, Any]))
-        except (ValueError, RecursionError) as error:
-            template = gettext_noop("Each record must be one whole JSON object (%(detail)s).")
-            raise UnreadableFileError(line, template, detail=str(error)) from error
-        if b"\\u0000" in encoded.replace(b"\\\\", b""):
-            raise UnreadableFileError(line, gettext_noop("The text holds a NUL character."))
-        yield line, value
-
-
-def _bare_record(fields: dict[str, Any], line: int, annotator: str) -> Record:
-    text, record_id = fields.get("text"), fields.get("id")
-    if not isinstance(text, str):
-        raise UnreadableFileError(line, gettext_noop("The record has no “text”."))
-    return Record(text, line, "" if record_id is None else str(record_id), annotator=annotator)
-
-
-def _read_labels(record: Record, fields: dict[str, Any]) -> None:
-    if "spo_list" in fields:
-        jsonl.read_labels(record, fields)
-    elif doccano.recognises(fields):
-        doccano.read_labels(record, fields)
-    elif keys := [key for key in _FOREIGN_LABELS if fields.get(key)]:
-        raise UnreadableFileError(
-            record.line,
-            gettext_noop(
-                "The labels under “%(key)s” are in neither the record format nor doccano's. "
-                "Convert them, or import the text only."
-            ),
-            key=min(keys),
+    if suffix in (".doc", ".wps", ".rtf", ".odt"):
+        template = gettext_noop(
+            "%(suffix)s is a word processor’s old or own format. Open it in Word or WPS, and "
+            "save it as .docx."
         )
-    else:
-        jsonl.read_labels(record, fields)
+    elif suffix in (".rar", ".7z", ".gz", ".tar"):
+        template = gettext_noop("%(suffix)s archives cannot be opened. Pack the files as a ZIP.")
+    return UnreadableFileError(0, template, suffix=suffix)

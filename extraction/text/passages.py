@@ -5,23 +5,25 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from extraction.text.sentences import Span, sentences
+from extraction.text.sentences import LIST_ITEM, Span, sentences
 from extraction.types import Language
 
 TARGET_LENGTH: dict[Language, int] = {"zh": 200, "en": 600}
 # A list with its lead-in, or a single sentence, is cut only past this many targets.
 _STRETCH = 3
+LONGEST_PASSAGE = 5000  # even where labels overlap all the way
 
-_LIST_ITEM = re.compile(
-    r"[(（]?(?:\d{1,2}|[一二三四五六七八九十]{1,3}|[a-z])(?:[)）、]|[.．](?!\d))|[①-⑳•·]|[-*]\s"
-)
 _PAUSES = [re.compile(pattern) for pattern in (r"(?s).*[；;]\s*", r"(?s).*[，,、]\s*", r"(?s).*\s")]
 
 
+def fits_one_passage(text: str, language: Language) -> bool:
+    return len(text) <= TARGET_LENGTH[language] * 5 // 4
+
+
 def passages(text: str, language: Language, keep_whole: Iterable[Span] = ()) -> list[Span]:
-    """Spans that tile the text. No cut goes through a span of `keep_whole`."""
+    """Spans that tile the text. Only the longest passage ends inside a span of `keep_whole`."""
     target = TARGET_LENGTH[language]
-    if len(text) <= target * 5 // 4:
+    if fits_one_passage(text, language):
         return [(0, len(text))]
     ends = _outside(_possible_cuts(text, target * _STRETCH), keep_whole)
     cuts, last_mark = [0], len(text.rstrip())
@@ -30,7 +32,18 @@ def passages(text: str, language: Language, keep_whole: Iterable[Span] = ()) -> 
         leaves_a_scrap = last_mark - end < target // 4
         if not nearer_with_following and not leaves_a_scrap and not text[cuts[-1] : end].isspace():
             cuts.append(end)
-    return list(zip(cuts, [*cuts[1:], len(text)], strict=True))
+    spans = zip(cuts, [*cuts[1:], len(text)], strict=True)
+    return [piece for span in spans for piece in _within_limit(text, *span)]
+
+
+def _within_limit(text: str, start: int, end: int) -> Iterator[Span]:
+    while end - start > LONGEST_PASSAGE:
+        limit = start + LONGEST_PASSAGE
+        cut = start + sentences(text[start:limit])[-1][0]
+        cut = cut if cut > start else limit
+        yield start, cut
+        start = cut
+    yield start, end
 
 
 def _possible_cuts(text: str, longest: int) -> Iterator[int]:
@@ -38,7 +51,7 @@ def _possible_cuts(text: str, longest: int) -> Iterator[int]:
     in_list = announces_list = False
     for start, end in sentences(text):
         starts_line = text[start - 1 : start] in ("\n", "\r")
-        is_item = _LIST_ITEM.match(text, start) is not None
+        is_item = LIST_ITEM.match(text, start) is not None
         in_list = announces_list or (in_list and (is_item or not starts_line))
         if start and (not in_list or end - last_cut > longest):
             last_cut = start

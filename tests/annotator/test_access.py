@@ -24,10 +24,11 @@ FOR_REVIEWERS = FOR_ANNOTATORS | {
     *("second_looks", "dismiss_second_look"),
 }
 FOR_MANAGERS = FOR_REVIEWERS | {
-    *("members", "remove_member", "settings", "cancel_job", "skipped_items"),
+    *("members", "remove_member", "settings", "cancel_job"),
     *("jobs", "changes", "delete_project"),
     # The corpus
-    *("documents", "document", "remove_table"),
+    *("documents", "document", "delete_document", "passages"),
+    *("imports", "preview", "discard_upload", "import", "import_report", "undo_import"),
     # The ontology
     *("ontology", "ontology_file", "confirm_ontology", "new_entity_type", "entity_type"),
     *("change_entity_type", "new_relation", "relation", "change_relation"),

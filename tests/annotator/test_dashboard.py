@@ -7,7 +7,7 @@ def steps(person):
 
 
 def test_a_managers_next_step_follows_the_loop(project, manager):
-    assert steps(manager) == ["documents"]
+    assert steps(manager) == ["imports"]
     load(project, LEAK)
     assert steps(manager) == ["members", "label"]
     load(project, *reports())

@@ -58,9 +58,7 @@ def test_a_row_is_evidence_and_no_passage(project, manager):
 def test_a_table_comes_in_once_and_leaves_with_the_facts_that_only_it_holds(project, manager):
     load(project, record(LEAK, PUMP))
     assert [load_facts(project, *KNOWN[:2]).facts for _ in range(2)] == [2, 0]
-    text, table = project.documents.order_by("id")
-    assert manager.press("remove_table", text.pk).status_code == 404
-    manager.press("remove_table", table.pk)
+    manager.press("delete_document", project.documents.get(is_table=True).pk, work_seen=0)
     assert facts(project) == [("水泵", FAULT, "漏水")]
 
 

@@ -111,8 +111,9 @@ def test_no_cut_goes_through_an_imported_triple(project):
 def test_a_triple_across_an_earlier_cut_is_reported(project):
     text = "甲" * 195 + "水泵坏了。漏水" + "乙" * 195 + "。"
     load(project, text)
-    [(_, reason)] = load(project, record(text, fault(text, "水泵", "漏水"))).skipped
-    assert "from one passage into another" in reason
+    skipped = load(project, record(text, fault(text, "水泵", "漏水"))).skipped
+    assert skipped[0] == (1, "水泵 → 部件故障 → 漏水: It reaches from one passage into another.")
+    assert [reason[:2] for _, reason in skipped[1:]] == ["水泵", "漏水"]
     assert not project.passages.filter(complete=True).exists()
 
 
@@ -232,7 +233,7 @@ def test_an_edited_text_file_brings_only_what_changed(project):
 
 def test_an_interrupted_import_is_logged_and_can_be_finished(project):
     def stop_halfway(stage, done):
-        if stage == "storing" and done:
+        if project.passages.exists():
             raise KeyboardInterrupt
 
     content = json_lines(*({"text": f"第{n}号。"} for n in range(500)))

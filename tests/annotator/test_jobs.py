@@ -3,16 +3,14 @@ from datetime import timedelta
 
 import pytest
 from celery import current_app
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from annotator.actions.jobs.queueing import enqueue
 from annotator.actions.jobs.running import run_job
 from annotator.actions.jobs.workers import MOST_ATTEMPTS, report_for_work, sign_off
 from annotator.models import Job
-from annotator.tasks.imports import import_upload
 from tests.cast import load
-from tests.texts import BEARING, LEAK, PUMP, json_lines, record
+from tests.texts import LEAK, PUMP, record
 
 pytestmark = pytest.mark.django_db(transaction=True)  # a job's heartbeat is another thread
 
@@ -26,35 +24,9 @@ def sent(monkeypatch):
     return ids
 
 
-def upload(manager, content, name="报告.jsonl"):
-    manager.press("documents", files=SimpleUploadedFile(name, content))
-    job = Job.objects.latest("id")
-    import_upload(job.pk)
-    return job
-
-
 def silent_for_a_minute(job, **fields):
     a_minute_ago = timezone.now() - timedelta(minutes=1)
     Job.objects.filter(pk=job.pk).update(touched_at=a_minute_ago, **fields)
-
-
-def test_a_malformed_upload_names_file_line_and_cause_and_stores_nothing(project, manager):
-    job = upload(manager, json_lines(record(LEAK, PUMP)) + b'{"text": "broken\n')
-    assert (
-        "报告.jsonl, line 2: Each record must be one whole JSON object"
-        in manager.open("documents").text
-    )
-    in_chinese = manager.get(manager.url("documents"), headers={"Accept-Language": "zh-CN"})
-    assert "报告.jsonl 第 2 行: 每条记录必须是" in in_chinese.text
-    assert (project.passages.count(), project.documents.count()) == (0, 0)
-    assert not job.upload.storage.exists(job.upload.name)
-
-
-def test_what_an_upload_left_out_can_be_downloaded(project, manager):
-    job = upload(manager, json_lines(record(LEAK, PUMP, BEARING.reversed())))
-    assert "Items left out: 1." in manager.open("documents").text
-    report = manager.open("skipped_items", job.pk).getvalue().decode()
-    assert "报告.jsonl,1,磨损 → 部件故障 → 轴承: The ontology does not allow" in report
 
 
 def test_pressing_retrain_twice_starts_each_job_once(project, manager, sent):

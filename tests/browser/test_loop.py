@@ -18,12 +18,15 @@ TRAINING = 180_000  # milliseconds
 
 
 def upload(page, name, content):
-    page.get_by_role("link", name="Documents").click()
-    page.get_by_label("Files").set_input_files(
+    page.get_by_role("link", name="Documents").first.click()
+    page.get_by_role("link", name="Import", exact=True).click()
+    page.get_by_label("Choose files").set_input_files(
         {"name": name, "mimeType": "text/plain", "buffer": content}
     )
-    page.get_by_role("button", name="Upload").click()
-    job = page.locator("[data-job]", has_text=name)
+    if page.wait_for_selector("#start").is_disabled():
+        return page.locator("main").inner_text()
+    page.get_by_role("button", name="Start the import").click()
+    job = page.locator("[data-import]", has_text=name)
     expect(job).to_have_attribute("data-state", re.compile("done|failed"), timeout=60_000)
     return job.inner_text()
 

@@ -1,63 +1,88 @@
 """Where a file's records are cut into passages, and how much of them goes in at a time."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from annotator.actions.imports.report import ImportReport
+from annotator.actions.imports.survey import Survey, spans_to_keep_whole
 from annotator.models import Project
 from annotator.models.corpus import digest_of
-from extraction.formats.record import Record
-from extraction.text.passages import passages
+from annotator.models.imports import Counts
+from extraction.formats.record import Place, Record
+from extraction.text.passages import fits_one_passage, passages
 from extraction.text.sentences import Span
 
-WIDEST_TRIPLE = 2000  # characters; a passage is not stretched further for one triple
 PASSAGES_A_TRANSACTION = 400  # few enough that nobody's save waits for long
 
 
 class Source(NamedTuple):
     record: Record
-    spans: list[Span]
+    digest: int
+    spans: list[Span]  # none if it has no text, and only problems to list
 
 
-def batches(project: Project, records: list[Record], report: ImportReport) -> list[list[Source]]:
-    keep_whole: defaultdict[str, list[Span]] = defaultdict(list)
+def batches(
+    project: Project, records: Iterable[Record], survey: Survey, counts: Counts
+) -> Iterator[list[Source]]:
+    batch: list[Source] = []
+    room = PASSAGES_A_TRANSACTION
+    for source in _sources(project, records, survey, counts):
+        labels = source.record.labels
+        weight = len(source.spans) + len(source.record.problems)
+        weight += 1 + 2 * len(labels.triples) if labels else 0
+        # A text's annotations go in together if they can.
+        if batch and weight > room and (source.digest != batch[-1].digest or room < -weight * 10):
+            yield batch
+            batch, room = [], PASSAGES_A_TRANSACTION
+        batch.append(source)
+        room -= weight
+    if batch:
+        yield batch
+
+
+def _sources(
+    project: Project, records: Iterable[Record], survey: Survey, counts: Counts
+) -> Iterator[Source]:
+    language, recurring = project.text_language, survey.spans_by_recurring_text()
     for record in records:
-        if spans := [span for span in record.marked_spans() if span[1] - span[0] <= WIDEST_TRIPLE]:
-            keep_whole[record.text] += spans
-
-    found: list[list[Source]] = []
-    room = 0
-    for record in records:
-        spans = passages(record.text, project.text_language, keep_whole.get(record.text, ()))
-        is_running_text = record.spans_lines and len(spans) > 1
-        whole = Source(record, spans)
-        for source in _new_stretches(project, whole, report) if is_running_text else [whole]:
-            if len(source.spans) > room:
-                found.append([])
-                room = PASSAGES_A_TRANSACTION
-            found[-1].append(source)
-            room -= len(source.spans)
-    return found
+        text = record.text
+        digest = digest_of(text)
+        if not text.strip():
+            yield Source(record, digest, [])
+        elif fits_one_passage(text, language):
+            yield Source(record, digest, [(0, len(text))])
+        else:
+            keep_whole = recurring.get(digest) or spans_to_keep_whole(record)
+            whole = Source(record, digest, passages(text, language, keep_whole))
+            is_running_text = record.places and record.is_bare and len(whole.spans) > 1
+            yield from _new_stretches(project, whole, counts) if is_running_text else [whole]
 
 
-def _new_stretches(project: Project, whole: Source, report: ImportReport) -> Iterator[Source]:
+def _new_stretches(project: Project, whole: Source, counts: Counts) -> Iterator[Source]:
     """A text file that comes again after an edit brings only the passages that changed."""
-    record, line = whole.record, whole.record.line
+    record = whole.record
+    if record.problems:
+        yield Source(Record("", problems=record.problems), 0, [])
     for first in range(0, len(whole.spans), PASSAGES_A_TRANSACTION):
         spans = whole.spans[first : first + PASSAGES_A_TRANSACTION]
         digests = [digest_of(record.text[start:end]) for start, end in spans]
         stored = set(project.passages.filter(digest__in=digests).values_list("digest", flat=True))
-        marked = zip(spans, (digest in stored for digest in digests), strict=True)
-        for is_stored, run in groupby(marked, key=lambda item: item[1]):
-            stretch = [span for span, _ in run]
-            offset = stretch[0][0]
-            text = record.text[offset : stretch[-1][1]]
-            if is_stored:
-                report.known_texts += len(stretch)
+        # A passage that is to move to another split has to be found again.
+        is_left = (digest in stored and record.split in (None, "train") for digest in digests)
+        marked = zip(spans, digests, is_left, strict=True)
+        for (known, left), run in groupby(marked, key=lambda item: (item[1] in stored, item[2])):
+            stretch = [span for span, *_ in run]
+            if left:
+                counts.known_texts += len(stretch)
+            elif known:
+                yield from (_stretch(record, [span]) for span in stretch)
             else:
-                shifted = [(start - offset, end - offset) for start, end in stretch]
-                yield Source(replace(record, text=text, line=line), shifted)
-            line += text.count("\n")
+                yield _stretch(record, stretch)
+
+
+def _stretch(record: Record, spans: list[Span]) -> Source:
+    offset = spans[0][0]
+    text = record.text[offset : spans[-1][1]]
+    places = [Place(start - offset, *record.place_of(start)[1:]) for start, _ in spans]
+    part = Record(text, places[0].line, heading=record.heading, places=places, split=record.split)
+    return Source(part, digest_of(text), [(start - offset, end - offset) for start, end in spans])

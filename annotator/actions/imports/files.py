@@ -1,62 +1,47 @@
-"""One file's way in. It is read and checked whole before anything is stored."""
+"""A file's way in. It is read and checked whole before anything is stored."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
 from typing import BinaryIO
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.utils.functional import lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_noop, override
 
-from annotator.actions.base import RefusedError, log, with_pauses, writing
-from annotator.actions.imports.cutting import batches
-from annotator.actions.imports.report import ImportReport
-from annotator.actions.imports.storing import Storing
+from annotator.actions.base import RefusedError, log, refusing, with_pauses, writing
+from annotator.actions.corpus import cleaned_tags
+from annotator.actions.imports.options import ImportOptions as ImportOptions
+from annotator.actions.imports.report import ImportReport, Outcome, located
+from annotator.actions.imports.storing import store_texts
+from annotator.actions.imports.survey import Survey
 from annotator.actions.imports.table_rows import store_rows
 from annotator.actions.jobs.queueing import enqueue
 from annotator.actions.members import account_named, add_member
-from annotator.models import Job, Project, Role
+from annotator.models import Import, ImportedFile, Job, Project, Role
 from annotator.queries.corpus import EVALUATION
-from extraction.formats import reading
-from extraction.formats.problems import Problem, UnreadableFileError
-from extraction.formats.record import Record, SplitName
-from extraction.types import Progress, no_progress
-from ontology import building, matching
+from extraction.formats import batches, limits
+from extraction.formats.batches import Entry
+from extraction.formats.problems import UnreadableFileError
+from extraction.formats.reading import Reading
+from extraction.formats.record import Record
+from extraction.types import Progress, Stage, no_progress
+from ontology import building
+from ontology.matching import Matcher
 
-
-@dataclass(frozen=True)
-class ImportOptions:
-    format: reading.Format | None = None
-    split: SplitName | None = None
-    annotator: str = ""
-    text_only: bool = False
-    extend_ontology: bool = False
+_MOST_ANNOTATORS = 200
+_READING_SHARE = 0.2  # of a file's time, roughly
 
 
 def start_import(
     project: Project, user: User, upload: "File[bytes]", options: ImportOptions
 ) -> Job:
     name = upload.name or ""
-    try:
-        reading.check_size(upload.size)
-    except UnreadableFileError as error:
-        raise RefusedError(located(name, error.problem)) from error
+    check_size(name, upload.size)
+    options = checked(project, options)
     return enqueue(project, user, Job.Kind.IMPORT, {"name": name, **asdict(options)}, upload)
-
-
-def read_file(project: Project, file: BinaryIO, name: str, options: ImportOptions) -> list[Record]:
-    try:
-        return reading.read(
-            file,
-            name,
-            project.text_language,
-            options.format,
-            text_only=options.text_only,
-            annotator=options.annotator,
-        )
-    except UnreadableFileError as error:
-        raise RefusedError(lazy(located, str)(name, error.problem)) from error
 
 
 def import_file(
@@ -66,81 +51,183 @@ def import_file(
     name: str,
     options: ImportOptions,
     progress: Progress = no_progress,
+    job: Job | None = None,
 ) -> ImportReport:
-    """Safe to repeat: what is already there is recognised, and adds nothing."""
+    """A file, or a ZIP of them. Refused only if none of them can be read.
+
+    Safe to repeat: what is already there is recognised, and adds nothing.
+    """
+    entries = batches.in_file(file, name)
+    files = list(import_entries(project, user, entries, name, options, progress, job))
+    if all(result.state == ImportedFile.State.FAILED for result in files):
+        raise RefusedError(lazy(lambda: files[0].message, str)())
+    imported = files[0].part_of
+    return ImportReport(**asdict(imported.counts), imported=imported)
+
+
+def import_entries(
+    project: Project,
+    user: User | None,
+    entries: Iterable[Entry],
+    name: str,
+    options: ImportOptions,
+    progress: Progress = no_progress,
+    job: Job | None = None,
+) -> Iterator[ImportedFile]:
+    """Each file has its own result, and the others go on."""
+    options = checked(project, options)
     progress("reading", 0)
-    if options.annotator:
-        _require_member(project, options.annotator)
-    records = read_file(project, file, name, options)
-    if records[0].is_table_row and (options.annotator or options.split in EVALUATION):
-        message = gettext_noop(
+    with writing(project):
+        # A job that is tried again goes on with the same import, so that one undo takes all of it.
+        imported = job.imports.first() if job else None
+        imported = imported or project.imports.create(job=job, user=user, name=name[-255:])
+    for entry in entries:
+        with writing(project):
+            result = imported.files.create(name=entry.name)
+        try:
+            with refusing(), entry.reading(project.text_language, options) as reading:
+                _import(imported, result, entry, reading, options, _within(entry, progress))
+            result.state = ImportedFile.State.DONE
+        except (UnreadableFileError, RefusedError) as error:
+            result.state, result.failure = ImportedFile.State.FAILED, _explained(entry.name, error)
+        finally:  # a cancelled import keeps what it has stored
+            _finish(project, result)
+        yield result
+
+
+def survey_of(project: Project, entry: Entry, reading: Reading, options: ImportOptions) -> Survey:
+    person = batches.person_named_by(entry) if options.annotator_per_file else entry.person
+    return Survey(reading, project.text_language, options, person)
+
+
+def check_size(name: str, size: int) -> None:
+    try:
+        limits.check_size(size, limits.MAX_MEGABYTES)
+    except UnreadableFileError as error:
+        raise RefusedError(located(name, error.problem)) from error
+
+
+def checked(project: Project, options: ImportOptions) -> ImportOptions:
+    if bool(options.annotator) + options.annotator_per_file + options.settled > 1:
+        raise RefusedError(
+            _("Labels are settled answers, one person’s work, or each file’s person’s. Choose one.")
+        )
+    if bool(options.head_column) != bool(options.tail_column) or (
+        options.head_column and options.head_column == options.tail_column
+    ):
+        raise RefusedError(_("Choose two different columns for the head and the tail."))
+    if options.head_column and (options.text_column or options.text_only):
+        raise RefusedError(_("A table is read either as texts or as facts. Choose one."))
+    members = project.members.filter(user__username__iexact=options.annotator)
+    if options.annotator and not members.exists():
+        raise RefusedError(_("“%s” is not a member of this project.") % options.annotator)
+    with refusing():
+        Matcher(project.catalogue, options).check()
+    return replace(options, tags=cleaned_tags(options.tags))
+
+
+def check_survey(survey: Survey, file_format: str, options: ImportOptions) -> None:
+    if file_format in ("facts", "aliases") and (survey.people or options.split in EVALUATION):
+        template = gettext_noop(
             "A table of facts goes into the graph and is trained on. It cannot be kept for "
             "scoring, or be one person’s annotation."
         )
-        raise RefusedError(lazy(located, str)(name, Problem(0, message)))
-    with writing(project):
-        annotators = _annotators(project, user, records, name)
-        if options.extend_ontology:
-            building.extend(project.ontology, matching.additions(records, project.catalogue))
-    for number, record in enumerate(records):
-        progress("reading", number / len(records))
-        matching.fit(record, project.catalogue)
-        record.split = options.split or record.split
-        if not record.text.strip() and not record.is_table_row:
-            record.skip(gettext_noop("The text is empty."))
+        raise UnreadableFileError(0, template)
+    if options.annotator and len(survey.named) > 1:
+        template = gettext_noop(
+            "The file holds the work of several people, which is kept apart. Choose no annotator."
+        )
+        raise UnreadableFileError(0, template)
+    if len(survey.people) > _MOST_ANNOTATORS:
+        template = gettext_noop("The file names more than %(limit)s annotators.")
+        raise UnreadableFileError(0, template, limit=_MOST_ANNOTATORS)
 
-    usable = [record for record in records if record.text.strip()]
-    report = ImportReport()
-    try:
-        if records[0].is_table_row:
-            store_rows(project, name, records, report, progress)
-        else:
-            _store_texts(
-                project, Storing(project, user, name, usable, annotators, report), progress
-            )
-    finally:  # a cancelled import keeps what it has stored
-        skipped = sum(len(record.problems) for record in records)
-        log(project, user, "import", file=name, passages=report.passages, skipped=skipped)
-    report.skipped = [(p.line, _worded(p)) for record in records for p in record.problems]
+
+def _import(
+    imported: Import,
+    result: ImportedFile,
+    entry: Entry,
+    reading: Reading,
+    options: ImportOptions,
+    progress: Progress,
+) -> None:
+    project = imported.project
+    progress("reading", 0)
+    survey = survey_of(project, entry, reading, options)
+    survey.take(reading.records(), progress)
+    result.format = reading.format or ""
+    check_survey(survey, result.format, options)
+    outcome = Outcome(project, result, survey.digest, options.tags)
+    with writing(project):
+        authors = _authors(project, imported.user, survey.people)
+        project.ontology.refresh_from_db(fields=["revision"])
+        matcher = Matcher(project.catalogue, options)
+        if additions := matcher.additions(survey.usage, project.text_language):
+            building.extend(project.ontology, additions)
+            matcher = Matcher(project.catalogue, options)
+        outcome.tag_earlier_copy()
+    done = 0
+
+    def fitted() -> Iterator[Record]:
+        nonlocal done
+        for record in survey.records():
+            if not record.is_bare:
+                matcher.fit(record)
+            if not (record.text.strip() or record.problems):
+                record.report("text", gettext_noop("The text is empty."))
+            yield record
+            done += 1
+
+    if result.format in ("facts", "aliases"):
+        steps = store_rows(outcome, fitted())
+    else:
+        steps = store_texts(outcome, fitted(), survey, authors)
+    for _step in with_pauses(steps):
+        progress("storing", done / survey.size)
+
+
+def _finish(project: Project, result: ImportedFile) -> None:
+    with writing(project):
+        result.save(update_fields=["format", "state", "failure"])
+        result.refresh_from_db()  # without what a transaction that failed had counted
+        if result.state != ImportedFile.State.FAILED or result.tally:
+            log(project, result.part_of.user, "import", file=result.name, **result.tally)
+
+
+def _within(entry: Entry, progress: Progress) -> Progress:
+    """From one file's two stages to the whole batch."""
+    start, end = entry.share
+
+    def report(stage: Stage, done: float) -> None:
+        is_reading = stage == "reading"
+        done = done * _READING_SHARE if is_reading else done + (1 - done) * _READING_SHARE
+        progress(stage, start + (end - start) * done)
+
     return report
 
 
-def _store_texts(project: Project, storing: Storing, progress: Progress) -> None:
-    cut = batches(project, storing.records, storing.report)
-    for number, batch in enumerate(with_pauses(cut)):
-        progress("storing", number / len(cut))
-        with writing(project):
-            storing.store(batch)
+def _explained(name: str, error: UnreadableFileError | RefusedError) -> dict[str, str]:
+    wordings = {}
+    for language, _name in settings.LANGUAGES:
+        with override(language):
+            if isinstance(error, UnreadableFileError):
+                wordings[language] = located(name, error.problem)
+            else:
+                wordings[language] = f"{name}: {error}"
+    return wordings
 
 
-def located(name: str, problem: Problem) -> str:
-    where = _("%(file)s, line %(line)s") % {"file": name, "line": problem.line}
-    return f"{where if problem.line else name}: {_worded(problem)}"
-
-
-def _worded(problem: Problem) -> str:
-    return _(problem.template) % problem.values
-
-
-def _require_member(project: Project, username: str) -> None:
-    if not project.members.filter(user__username__iexact=username).exists():
-        raise RefusedError(_("“%s” is not a member of this project.") % username)
-
-
-def _annotators(
-    project: Project, user: User | None, records: list[Record], name: str
-) -> dict[str, User]:
+def _authors(project: Project, user: User | None, people: dict[str, int]) -> dict[str, User]:
     """A new name becomes a member without a password. A file gives no known account access."""
     found: dict[str, User] = {}
-    for record in records:
-        if record.annotator and record.annotator not in found:
-            try:
-                account = account_named(record.annotator)
-            except RefusedError as error:
-                values: dict[str, object] = {"item": record.annotator, "reason": error}
-                problem = Problem(record.line, "%(item)s: %(reason)s", values)
-                raise RefusedError(located(name, problem)) from error
-            if account.pk is None:
-                account = add_member(project, user, record.annotator, Role.ANNOTATOR).user
-            found[record.annotator] = account
+    for name, line in people.items():
+        try:
+            account = account_named(name)
+        except RefusedError as error:
+            raise UnreadableFileError(
+                line, "%(name)s: %(why)s", name=name[:80], why=error
+            ) from error
+        if account.pk is None:
+            account = add_member(project, user, name, Role.ANNOTATOR).user
+        found[name] = account
     return found

@@ -1,120 +1,108 @@
 """Records become passages, or find the passages that already hold their text."""
 
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 
-from annotator.actions.graph.evidence import Support, add_evidence
-from annotator.actions.imports.attaching import attach
-from annotator.actions.imports.cutting import Source
-from annotator.actions.imports.report import ImportReport
+from annotator.actions.base import writing
+from annotator.actions.imports.attaching import Attaching
+from annotator.actions.imports.cutting import Source, batches
+from annotator.actions.imports.new_passages import NewPassage, NewPassages
+from annotator.actions.imports.report import Outcome
 from annotator.actions.imports.slicing import slices
 from annotator.actions.imports.splits import Splitter
-from annotator.models import Document, Passage, Project, Split
-from annotator.models.corpus import digest_of
+from annotator.actions.imports.survey import Survey
+from annotator.models import Passage, Project
+from annotator.models.sql import placeholders, rows
 from extraction.formats.record import Record
-from extraction.text.sentences import Span
-from ontology.labels import pack
 
-_PLACES_A_DOCUMENT = 2**32
+_ATTACHED_A_TRANSACTION = 20
+_HOLDING = """
+    SELECT {0}, id, text, split, "offset" FROM annotator_passage
+    WHERE project_id = %s AND {0} IN ({1})
+"""
 
 
-class Storing:
-    """One file's import. `store` runs inside `writing`, once for each batch."""
+class _Stored(NamedTuple):
+    pk: int
+    text: str
+    split: str
 
-    def __init__(
-        self,
-        project: Project,
-        user: User | None,
-        name: str,
-        records: list[Record],
-        annotators: dict[str, User],
-        report: ImportReport,
-    ) -> None:
-        self.records, self.report = records, report
-        self._project, self._user, self._name = project, user, name
-        self._annotators = annotators
-        self._splitter = Splitter(project, records)
 
-    def store(self, sources: list[Source]) -> None:
-        digests = [digest_of(source.record.text) for source in sources]
-        known = self._known(digests)
-        new: list[Passage] = []
-        supports: list[Support] = []
-        to_attach: list[tuple[Record, Passage, Record]] = []
-        for (record, spans), digest in zip(sources, digests, strict=True):
-            is_new = digest not in known
-            if is_new:
-                known[digest] = self._cut(record, digest, spans)
-                new += known[digest]
-            else:
-                self.report.known_texts += 1
-            parts = slices(record, [passage.text for passage in known[digest]])
-            for passage, part in zip(known[digest], parts, strict=True):
-                if is_new and not part.annotator and not (part.rejected or part.predictions):
-                    supports += self._settle_unsaved(passage, part)
-                else:
-                    to_attach.append((record, passage, part))
-        Passage.objects.bulk_create(new)
-        add_evidence(self._project, supports)
-        for record, passage, part in to_attach:
-            author = self._annotators.get(part.annotator)
-            attach(self._project, self._user, passage, part, author, self.report)
-            record.problems += part.problems
+def store_texts(
+    outcome: Outcome,
+    records: Iterable[Record],
+    survey: Survey,
+    authors: dict[str, User],
+) -> Iterator[None]:
+    """Yields before each transaction."""
+    project, counts = outcome.project, outcome.counts
+    new, attaching = NewPassages(outcome, Splitter(project, survey)), Attaching(outcome)
+    for batch in batches(project, records, survey, counts):
+        yield
+        with writing(project):
+            outcome.require_document()
+            later = _store(outcome, batch, new, authors)
+            outcome.list_problems(source.record for source in batch)
+            outcome.save()
+        for first in range(0, len(later), _ATTACHED_A_TRANSACTION):
+            yield
+            some = later[first : first + _ATTACHED_A_TRANSACTION]
+            with writing(project):
+                outcome.require_document()
+                passages = Passage.objects.in_bulk([pk for pk, _ in some])
+                for pk, part in some:
+                    part.problems = []  # a record's own are listed already
+                    if pk in passages:
+                        attaching.attach(passages[pk], part, authors.get(part.annotator))
+                outcome.list_problems(part for _, part in some)
+                outcome.save()
 
-    def _known(self, digests: list[int]) -> dict[int, list[Passage]]:
-        """A text may be there as a whole source, or as one passage of a longer one."""
-        stored = self._project.passages
-        sources: dict[int, list[Passage]] = {}
-        for passage in sorted(stored.filter(source_digest__in=digests), key=lambda p: p.offset):
-            sources.setdefault(passage.source_digest, []).append(passage)
-        loaded = {passage.pk: passage for source in sources.values() for passage in source}
-        for passage in stored.filter(digest__in=set(digests) - set(sources)):
-            sources.setdefault(passage.digest, [loaded.get(passage.pk, passage)])
-        return sources
 
-    def _cut(self, record: Record, source_digest: int, spans: list[Span]) -> list[Passage]:
-        cut = []
-        line = record.line
-        for start, end in spans:
-            text = record.text[start:end]
-            digest = digest_of(text)
-            split = self._splitter.split_of(record, source_digest, digest)
-            place = self.report.passages
-            if split != Split.TRAIN:
-                place = digest % self._splitter.mixed_within
-            cut.append(
-                Passage(
-                    project_id=self._project.pk,
-                    document_id=self._document.pk,
-                    text=text,
-                    digest=digest,
-                    source_digest=source_digest,
-                    offset=start,
-                    record_id=record.id,
-                    line=line,
-                    heading=record.heading,
-                    split=split,
-                    free_seats=self._project.annotators,
-                    deferred=not self._document.goes_first,
-                    rank=self._document.pk * _PLACES_A_DOCUMENT + place,
-                )
-            )
-            self.report.passages += 1
-            line += text.count("\n") if record.spans_lines else 0
-        return cut
+def _store(
+    outcome: Outcome, batch: list[Source], new: NewPassages, authors: dict[str, User]
+) -> list[tuple[int, Record]]:
+    """Returns what is left to attach, by passage."""
+    counts, sources = outcome.counts, [source for source in batch if source.spans]
+    holders: dict[int, Sequence[_Stored | NewPassage]] = {**_known(outcome.project, sources)}
+    later: list[tuple[_Stored | NewPassage, Record]] = []
+    for source in sources:
+        record = source.record
+        counts.known_triples += record.repeats
+        counts.denials += record.denials
+        if source.digest not in holders:
+            holders[source.digest] = new.cut(source)
+            if record.is_bare:
+                continue
+        elif record.is_bare or isinstance(holders[source.digest][0], _Stored):
+            counts.known_texts += 1
+        passages = holders[source.digest]
+        for passage, part in zip(passages, slices(record, [p.text for p in passages]), strict=True):
+            if isinstance(passage, _Stored):
+                if not part.is_bare or part.split not in (None, passage.split):
+                    later.append((passage, part))
+            elif (added := passage.take(part, authors.get(part.annotator))) is None:
+                later.append((passage, part))
+            elif part.labels:
+                counts.triples += added
+                counts.known_triples += len(part.labels.triples) - added
+    new.store()
+    return [(passage.pk, part) for passage, part in later]
 
-    def _settle_unsaved(self, passage: Passage, part: Record) -> list[Support]:
-        """Most imports are new labelled text, which is worth storing in bulk."""
-        if part.labels is None:
-            return []
-        passage.state, passage.complete = Passage.State.SETTLED, part.complete
-        passage.answer = pack(part.labels, self._project.catalogue)
-        passage.answer_origin, passage.settled_by = Passage.Origin.IMPORT, self._user
-        self.report.triples += len(part.labels.triples)
-        return [Support(passage, triple) for triple in sorted(part.labels.triples)]
 
-    @cached_property
-    def _document(self) -> Document:
-        digest = digest_of("\0".join(record.text for record in self.records))
-        return self._project.documents.get_or_create(name=self._name[-255:], digest=digest)[0]
+def _known(project: Project, sources: list[Source]) -> dict[int, list[_Stored]]:
+    """A text may be there as a whole source, or as one passage of a longer one."""
+
+    def holding(column: str, digests: set[int]) -> list[Any]:
+        query = _HOLDING.format(column, placeholders(digests))
+        found = rows(query, [project.pk, *digests]) if digests else []
+        return sorted(found, key=lambda row: (row[-1], row[1]))
+
+    digests = {source.digest for source in sources}
+    known: dict[int, list[_Stored]] = {}
+    for digest, *passage, _ in holding("source_digest", digests):
+        known.setdefault(digest, []).append(_Stored(*passage))
+    for digest, *passage, _ in holding("digest", digests - set(known)):
+        known.setdefault(digest, [_Stored(*passage)])
+    return known

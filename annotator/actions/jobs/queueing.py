@@ -75,7 +75,7 @@ def finish(
             outcome[language] = str(message)
     this_attempt = Job.objects.filter(pk=job.pk, state=only_from, attempts=job.attempts)
     ending = {"outcome": outcome, "finished_at": timezone.now()}
-    ending |= {"skipped": job.skipped, "found": job.found}
+    ending |= {"found": job.found}
     with transaction.atomic():
         if this_attempt.update(state=state, upload="", **ending):
             job.chunks.all().delete()

@@ -6,8 +6,8 @@ from django.core.management import CommandError, CommandParser
 from annotator.actions.projects import create_project
 from annotator.management.base import SiteCommand
 from annotator.models import Project
+from extraction.formats.decoding import decode
 from extraction.formats.problems import UnreadableFileError
-from extraction.formats.reading import decode
 from ontology import spec
 
 

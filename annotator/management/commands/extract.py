@@ -1,15 +1,19 @@
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from annotator.actions.imports.files import ImportOptions, read_file
+from annotator.actions.imports.report import located
 from annotator.actions.training import archives
 from annotator.actions.training.requests import require_active_versions
 from annotator.management.base import ProjectCommand, progress_bar
+from annotator.management.reading import add_text_arguments
 from annotator.models import ModelKind, Project
-from extraction.formats import jsonl
+from extraction.formats import batches, jsonl
+from extraction.formats.choices import Choices
+from extraction.formats.problems import UnreadableFileError
 from extraction.formats.record import Record
 from extraction.types import Labels
 
@@ -19,6 +23,7 @@ class Command(ProjectCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
+        add_text_arguments(parser)
         parser.add_argument("--model", choices=ModelKind.values, default=ModelKind.JOINT)
         parser.add_argument("--min-score", type=float, help="default: the best-F1 threshold")
 
@@ -26,14 +31,27 @@ class Command(ProjectCommand):
         path, min_score = options["file"], options["min_score"]
         if min_score is not None and not 0 <= min_score <= 1:
             raise CommandError("--min-score is a number from 0 to 1.")
-        with path.open("rb") as file:
-            records = read_file(project, file, path.name, ImportOptions(text_only=True))
+        choices = Choices(options["format"], text_only=True, text_column=options["text_column"])
+        records = list(self._records(project, path, choices))
         [version] = require_active_versions(project, options["model"])
         with progress_bar() as progress:
             found = archives.load(version).extract([r.text for r in records], min_score, progress)
         for record, predictions in zip(records, found, strict=True):
-            record_id = record.id or f"{path.name}:{record.line}"
             scored = Record(
-                record.text, id=record_id, labels=Labels(), predictions=tuple(predictions)
+                record.text, id=record.id, labels=Labels(), predictions=tuple(predictions)
             )
             sys.stdout.buffer.write(jsonl.write(scored))
+
+    def _records(self, project: Project, path: Path, choices: Choices) -> Iterator[Record]:
+        for entry in batches.in_paths([path]):
+            try:
+                with entry.reading(project.text_language, choices) as reading:
+                    for record in reading.records():
+                        for problem in record.problems:
+                            self.stderr.write(located(entry.name, problem))
+                        page = f":{record.places[0].page}" if reading.format == "pdf" else ""
+                        record.id = record.id or f"{entry.name}{page}:{record.line}"
+                        if record.text or not record.problems:
+                            yield record
+            except UnreadableFileError as error:
+                raise CommandError(located(entry.name, error.problem)) from error

@@ -9,7 +9,6 @@ in_project = [
     path("", dashboard.dashboard, name="dashboard"),
     path("jobs/", jobs.jobs, name="jobs"),
     path("jobs/<int:job_id>/cancel/", jobs.cancel, name="cancel_job"),
-    path("jobs/<int:job_id>/skipped/", jobs.skipped, name="skipped_items"),
     path("members/", members.members, name="members"),
     path("members/<int:member_id>/remove/", members.remove, name="remove_member"),
     path("settings/", projects.settings, name="settings"),

@@ -5,7 +5,7 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extraction.formats import reading, spreadsheet, tables
+from extraction.formats import limits, reading, spreadsheet
 from extraction.formats.graph import Edge
 from extraction.formats.problems import UnreadableFileError
 from extraction.types import Entity, Fact
@@ -86,7 +86,7 @@ def test_a_short_or_long_row_is_reported_with_its_line():
 @pytest.mark.parametrize(
     ("content", "name", "cause"),
     [
-        ("水泵,故障,漏水\n", "a.csv", "needs the headers"),
+        ("水泵,故障,漏水\n", "a.csv", "Choose the column"),
         ("head,relation,tail\n", "a.csv", "no row"),
         ("head,relation,tail,头实体\na,b,c,d\n", "a.csv", "Two columns"),
         ('head,relation,tail\n"水泵,故障,漏水\n轴承,故障,磨损\n', "a.csv", "line 2: A quotation"),
@@ -101,7 +101,7 @@ def test_a_table_that_cannot_be_read_names_the_cause(content, name, cause):
 
 
 def test_a_workbook_is_refused_by_its_unpacked_size(monkeypatch):
-    monkeypatch.setattr(tables, "MAX_UNPACKED_MEGABYTES", 0.001)
+    monkeypatch.setattr(limits, "MAX_UNPACKED_DOCUMENT_MEGABYTES", 0.001)
     with pytest.raises(UnreadableFileError, match="unpacks"):
         read(workbook([["a"]]), "a.xlsx")
 

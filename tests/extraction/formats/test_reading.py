@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extraction.formats import jsonl, reading
+from extraction.formats import jsonl, limits, reading
+from extraction.formats.choices import Choices
 from extraction.formats.problems import UnreadableFileError
 from extraction.formats.record import Record
 from extraction.types import Labels, Mention, Triple
@@ -16,7 +17,7 @@ CLEAN = json_lines(record(LEAK, PUMP, ID="r1"), {"text": "阀门\u2028卡滞。"
 
 
 def read(content, name="file.jsonl", **options):
-    return reading.read(io.BytesIO(content), name, "zh", **options)
+    return reading.read(io.BytesIO(content), name, "zh", Choices(**options))
 
 
 def doccano_line(text, head, tail, relation=FAULT):
@@ -56,7 +57,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(saved):
         (b'{"text": "\\ud800"}', "JSON"),
         (b'{"text": "a", "spo_list": [{"h": {}}]}', r"missing required field `pos`"),
         (b'{"text": "a", "split": "holdout"}', "holdout"),
-        (b'{"text": "a", "h": {"pos": [0, 1]}, "relation": "r"}', "under “h”"),
+        (b'{"text": "a", "spans": [[0, 1]]}', "under “spans”"),
         (b'{"text": "a", "x": ' + b"[" * 100_000, "JSON"),
     ],
     ids=range(9),
@@ -71,7 +72,10 @@ def test_a_malformed_line_is_refused_with_its_number_and_cause(line, cause):
     [
         (b"", "a.txt", "no text"),
         (b"PK\3\4\0\0\0", "a.txt", "not a text"),
-        (b"x", "a.pdf", "pdf files"),
+        (b"x", "a.png", "png files"),
+        (b"x", "a.doc", "save it as .docx"),
+        (b"x", "a.rar", "as a ZIP"),
+        (b"T1", "a.ann", "both X.txt and X.ann"),
     ],
 )
 def test_a_file_without_text_is_refused(content, name, cause):
@@ -85,7 +89,7 @@ def test_an_indented_array_with_a_stray_nan_reads_with_its_own_line_numbers():
 
 
 def test_a_file_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(reading, "MAX_MEGABYTES", 1)
+    monkeypatch.setattr(limits, "MAX_MEGABYTES", 1)
     with pytest.raises(UnreadableFileError, match="larger than 1 MB"):
         read(b"a" * (2**20 + 1), "a.txt")
 
@@ -107,7 +111,9 @@ def test_doccano_items_that_cannot_be_kept_are_reported():
         doccano_line("𠮷漏水", (0, 1), (2, 4)) + doccano_line(LEAK, (0, 2), (2, 4), "")
     )
     assert str(halved.problems[0]) == "There is no text at 0–1."
-    assert str(untyped.problems[0]) == "The relation from “水泵” to “漏水” has no type."
+    assert [(p.about, str(p)) for p in untyped.problems] == [
+        ("水泵 → ? → 漏水", "The relation has no type.")
+    ]
 
 
 def test_an_empty_doccano_line_is_no_triples_only_in_one_persons_file():

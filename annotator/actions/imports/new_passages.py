@@ -1,0 +1,168 @@
+"""Most imports are new text, which is stored in bulk along with its answers and annotations."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import connection
+from django.db.models import Model
+from django.utils import timezone
+
+from annotator.actions.graph.evidence import Support, add_evidence
+from annotator.actions.imports.cutting import Source
+from annotator.actions.imports.report import Outcome
+from annotator.actions.imports.splits import Splitter
+from annotator.models import Annotation, Passage, Split
+from annotator.models.bulk import insert
+from annotator.models.corpus import digest_of
+from extraction.formats.record import Record
+from extraction.types import Labels
+from ontology.labels import MAX_ITEMS, packed_json
+
+Columns = dict[str, Any]
+
+_PLACES_A_DOCUMENT = 2**32
+_ROWS_A_STATEMENT = 500
+
+
+class NewPassage:
+    """Not stored yet. It takes labels for as long as they need no judgement."""
+
+    __slots__ = ("answer", "closed", "columns", "opinions", "pk", "text")
+
+    def __init__(self, columns: Columns) -> None:
+        self.columns, self.text, self.pk = columns, columns["text"], 0
+        self.answer: tuple[Labels, bool] | None = None  # with whether it is complete
+        self.opinions: dict[User, tuple[Labels, bool]] = {}
+        self.closed = False
+
+    def take(self, part: Record, author: User | None) -> int | None:
+        """Returns how many triples are new, or None if the part has to be attached later."""
+        earlier = self.opinions.get(author) if author else self.answer
+        self.closed = bool(
+            self.closed
+            or part.rejected
+            or part.predictions
+            or part.split not in (None, self.columns["split"])
+            or (part.labels and earlier and (earlier[1] or part.complete))
+            or (part.labels and not author and self.opinions)
+        )
+        if self.closed or part.labels is None:
+            return None if self.closed else 0
+        labels, before = part.labels, earlier[0] if earlier else Labels()
+        if earlier:
+            labels = Labels(labels.mentions | before.mentions, labels.triples | before.triples)
+            if max(map(len, labels)) > MAX_ITEMS:
+                self.closed = True
+                return None
+        if author:
+            self.opinions[author] = labels, part.complete
+        else:
+            self.answer = labels, part.complete
+        return len(labels.triples) - len(before.triples)
+
+
+class NewPassages:
+    """Runs inside `writing`."""
+
+    def __init__(self, outcome: Outcome, splitter: Splitter) -> None:
+        self._outcome, self._splitter = outcome, splitter
+        self._project, self._user = outcome.project, outcome.file.part_of.user
+        self._waiting: list[NewPassage] = []
+        self._blank: Columns = {}
+
+    def cut(self, source: Source) -> list[NewPassage]:
+        record, counts, document = source.record, self._outcome.counts, self._outcome.document
+        self._blank = self._blank or _columns_of(
+            Passage(project=self._project, document=document, free_seats=self._project.annotators)
+        )
+        found = []
+        for start, end in source.spans:
+            text = record.text[start:end]
+            digest = digest_of(text) if len(source.spans) > 1 else source.digest
+            split = self._splitter.split_of(record, source.digest, digest)
+            place = (
+                counts.passages if split == Split.TRAIN else digest % self._splitter.mixed_within
+            )
+            _, line, page = record.place_of(start) if record.places else (0, record.line, 0)
+            columns = self._blank | {
+                "text": text,
+                "digest": digest,
+                "source_digest": source.digest,
+                "offset": start,
+                "record_id": record.id,
+                "line": line,
+                "page": page,
+                "heading": record.heading,
+                "split": str(split),
+                "deferred": not document.goes_first,
+                "rank": document.pk * _PLACES_A_DOCUMENT + place,
+            }
+            found.append(NewPassage(columns))
+            counts.passages += 1
+        self._waiting += found
+        return found
+
+    def store(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        for new in waiting:
+            if new.answer or new.opinions:
+                self._decide(new)
+        for first in range(0, len(waiting), _ROWS_A_STATEMENT):
+            some = waiting[first : first + _ROWS_A_STATEMENT]
+            # Ids rise in the order of the rows.
+            for new, pk in zip(
+                some, sorted(insert(Passage, (n.columns for n in some))), strict=True
+            ):
+                new.pk = pk
+        self._store_annotations([new for new in waiting if new.opinions])
+        supports = []
+        for new in waiting:
+            if new.answer and new.answer[0].triples:
+                where = {
+                    name: new.columns[name] for name in ("document_id", "line", "page", "split")
+                }
+                passage = Passage(id=new.pk, text=new.text, **where)
+                supports += [Support(passage, triple) for triple in sorted(new.answer[0].triples)]
+        if supports:
+            add_evidence(self._project, supports)
+
+    def _decide(self, new: NewPassage) -> None:
+        """What `reconcile` would, with every annotation there at once."""
+        columns, needed, opinions = new.columns, self._project.annotators, new.opinions
+        origin, settler = Passage.Origin.IMPORT, self._user
+        if opinions:
+            columns["free_seats"] = max(needed - len(opinions), 0)
+            columns["last_seated"] = list(opinions)[-1].pk
+        if new.answer is None and len(opinions) >= needed:
+            labels, *others = {labels for labels, _ in opinions.values()}
+            columns["state"] = Passage.State.DISPUTED.value
+            if not others:
+                new.answer = labels, all(complete for _, complete in opinions.values())
+                origin, settler = Passage.Origin.AGREEMENT, None
+        if new.answer:
+            columns["state"], columns["answer_origin"] = Passage.State.SETTLED.value, origin.value
+            columns["answer"], columns["complete"] = self._json(new.answer[0]), new.answer[1]
+            columns["settled_by_id"] = settler.pk if settler else None
+
+    def _store_annotations(self, labelled: list[NewPassage]) -> None:
+        submitted = {"state": Annotation.State.SUBMITTED.value, "submitted_at": timezone.now()}
+        blank = _columns_of(Annotation(project=self._project, revision=1, **submitted))
+        rows = (
+            blank
+            | dict.fromkeys(("labels", "first_labels"), self._json(labels))
+            | {"passage_id": new.pk, "annotator_id": author.pk, "complete": complete}
+            for new in labelled
+            for author, (labels, complete) in new.opinions.items()
+        )
+        insert(Annotation, rows)
+
+    def _json(self, labels: Labels) -> str:
+        return packed_json(labels, self._project.catalogue)
+
+
+def _columns_of(row: Model) -> Columns:
+    return {
+        str(field.column): field.get_db_prep_save(getattr(row, field.attname), connection)
+        for field in row._meta.concrete_fields
+        if not field.primary_key
+    }

@@ -1,0 +1,181 @@
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Case, When
+from django.http import HttpRequest, HttpResponse, QueryDict, StreamingHttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from annotator.actions.base import RefusedError
+from annotator.actions.imports import previews, undoing, uploads
+from annotator.actions.imports.files import ImportOptions
+from annotator.models import Import, ImportedFile, Job, Member, Project, Role
+from annotator.queries import imports as queries
+from annotator.views.base import download, from_htmx, page, page_of, page_or_fragment, project_view
+from annotator.views.import_choices import ChoicesForm
+from annotator.views.jobs import job_list
+from annotator.views.marked_text import marked
+from extraction.formats import limits
+from extraction.formats.record import Record
+from extraction.text.passages import passages
+from extraction.types import Labels, Mention, Triple
+from ontology.matching import NO_RELATION, Matcher
+
+_PASSAGES_SHOWN = 5
+
+
+@project_view(Role.MANAGER, "GET", "POST")
+def imports(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    if request.method == "POST":
+        files, paths = request.FILES.getlist("files"), request.POST.get("paths", "").splitlines()
+        # Django keeps only a file's own name, so the page sends a folder's paths beside them.
+        paths = paths if len(paths) == len(files) else [file.name or "" for file in files]
+        upload = uploads.receive(project, member.user, list(zip(paths, files, strict=True)))
+        return redirect("preview", project.slug, upload.pk)
+    jobs = job_list(project, [Job.Kind.IMPORT, Job.Kind.REMOVE], 20)
+    finished = queries.imports(project).exclude(job__state__in=Job.UNFINISHED)
+    listed = Paginator(finished, 10).get_page(request.GET.get("page"))
+    # An import speaks for its job, unless the job ended before it began.
+    latest = jobs["jobs"][0] if jobs["jobs"] else None
+    failed = latest and latest.state == Job.State.FAILED and not latest.imports.exists()
+    jobs["jobs"] = [job for job in jobs["jobs"] if job.unfinished or (failed and job is latest)]
+    return page_or_fragment(
+        request,
+        member,
+        "corpus/imports",
+        page=listed,
+        rows=[_summary(imported) for imported in listed],
+        waiting=project.uploads.filter(user=member.user).order_by("-id"),
+        megabytes=limits.MAX_MEGABYTES,
+        most_files=settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+        **jobs,
+    )
+
+
+@project_view(Role.MANAGER, "GET", "POST")
+def preview(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse:
+    """htmx asks again at each change of a choice. The form itself starts the import."""
+    project, upload = member.project, queries.access_upload(member, upload_id)
+    form = ChoicesForm(project, request.POST)
+    options, refusal = form.options(), None
+    if request.method == "POST" and not from_htmx(request):
+        try:
+            if form.errors or form.is_unfinished:
+                raise RefusedError(_("Finish your choices first."))
+            uploads.start(project, upload, options)
+            return redirect("imports", project.slug)
+        except RefusedError as error:
+            refusal = error
+    with upload.file.open("rb") as file:
+        found = previews.preview(project, file, upload.name, options)
+    if request.method == "GET" and any(file.needs_column for file in found.files):
+        form = ChoicesForm(project, QueryDict("" if found.readable else "table=text"))
+        form.options()
+    form.offer(found.columns)
+    types, relations = previews.unknown_labels(project, found.usage)
+    pairs = previews.forbidden_pairs(project, found.usage, options)
+    return page_or_fragment(
+        request,
+        member,
+        "corpus/preview",
+        upload=upload,
+        found=found,
+        form=form,
+        refusal=refusal,
+        people=sorted(found.people),
+        shown=_first_passages(project, found.records, options),
+        unknown=[
+            (_("Entity type"), form.label_rows("type", types)),
+            (_("Relation"), form.label_rows("relation", relations)),
+        ]
+        * bool(types or relations),
+        pairs=pairs.most_common(8),
+        ready=bool(found.readable) and not form.is_unfinished,
+    )
+
+
+@project_view(Role.MANAGER, "POST")
+def discard(request: HttpRequest, member: Member, upload_id: int) -> HttpResponse:
+    uploads.discard(member.project, queries.access_upload(member, upload_id))
+    return redirect("imports", member.project.slug)
+
+
+@project_view(Role.MANAGER)
+def result(request: HttpRequest, member: Member, import_id: int) -> HttpResponse:
+    imported = queries.access_import(member.project, import_id)
+    files = imported.files.order_by(
+        Case(When(state=ImportedFile.State.DONE, then=1), default=0), "id"
+    )
+    return page(
+        request,
+        member,
+        "corpus/import",
+        imported=imported,
+        files=Paginator(files, 50).get_page(request.GET.get("files")),
+        page=page_of(request, queries.left_out(imported)),
+        obstacle=undoing.obstacle(imported, member.user),
+    )
+
+
+@project_view(Role.MANAGER)
+def report(request: HttpRequest, member: Member, import_id: int) -> StreamingHttpResponse:
+    imported = queries.access_import(member.project, import_id)
+    return download(queries.report_of(imported), "text/csv", f"left-out-{imported.pk}.csv")
+
+
+@project_view(Role.MANAGER, "POST")
+def undo(request: HttpRequest, member: Member, import_id: int) -> HttpResponse:
+    imported = queries.access_import(member.project, import_id)
+    if not undoing.undo(member.project, member.user, imported):
+        messages.success(request, _("The import of %s has been undone.") % imported.name)
+    return redirect("imports", member.project.slug)
+
+
+def _summary(imported: Import) -> dict[str, Any]:
+    files, states = list(imported.files.all()), ImportedFile.State
+    failed = [file for file in files if file.state == states.FAILED]
+    stopped = not files or files[-1].state == states.UNFINISHED
+    state = states.UNFINISHED if stopped else states.FAILED if failed == files else states.DONE
+    return {"imported": imported, "state": state, "failed": failed, "counts": imported.counts}
+
+
+def _first_passages(
+    project: Project, records: list[tuple[str, Record]], options: ImportOptions
+) -> list[dict[str, Any]]:
+    """Cut as they will be, and with their labels named as they will be."""
+    matcher, shown = Matcher(project.catalogue, options), list[dict[str, Any]]()
+    for file, record in records:
+        labels = _renamed(record, matcher)
+        text = record.text[:20_000]
+        for start, end in passages(text, project.text_language, record.marked_spans()):
+            inside = {
+                m: m.shifted(-start) for m in labels.mentions if start <= m.start and m.end <= end
+            }
+            triples = (
+                t.shifted(-start) for t in labels.triples if {t.head, t.tail} <= inside.keys()
+            )
+            text_shown = marked(
+                text[start:end], Labels.of(triples, inside.values()), project.catalogue
+            )
+            place = record.place_of(start)
+            shown.append({"file": file, "place": place, "record": record, "text": text_shown})
+    return shown[:_PASSAGES_SHOWN]
+
+
+def _renamed(record: Record, matcher: Matcher) -> Labels:
+    def named(mention: Mention) -> Mention:
+        return mention._replace(type=matcher.type_name(mention.type) or mention.type)
+
+    triples = []
+    for head, spelling, tail in record.all_triples() - record.rejected:
+        relation = matcher.relation_name(spelling) or spelling
+        types = matcher.type_pair(named(head).type, relation, named(tail).type)
+        relation = (
+            f"{NO_RELATION} ({spelling})" if relation == NO_RELATION != spelling else relation
+        )
+        triples.append(Triple(head._replace(type=types[0]), relation, tail._replace(type=types[1])))
+    listed = (record.labels or Labels()).mentions
+    return Labels.of(triples, (named(mention) for mention in listed if mention.type or not triples))
