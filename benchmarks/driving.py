@@ -53,8 +53,8 @@ class Site:
         return str(re.findall(r"/password/\S+", printed)[0])
 
     @contextmanager
-    def serving(self, command: str = "serve") -> Iterator[Server]:
-        arguments = [*MANAGE, command, "--port", "0"]
+    def serving(self, command: str = "serve", *options: str) -> Iterator[Server]:
+        arguments = [*MANAGE, command, "--port", "0", *options]
         with subprocess.Popen(
             arguments, env=self.environment, stdout=subprocess.PIPE, text=True
         ) as process:
@@ -64,7 +64,7 @@ class Site:
                     printed += line
                     if "Ctrl-C" in line:
                         break
-                yield Server(re.findall(r"http://[^/]+", printed)[0], printed, process.pid)
+                yield Server(re.findall(r"https?://[^/]+", printed)[0], printed, process.pid)
             finally:
                 process.send_signal(signal.SIGINT)
 

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
 from tempfile import TemporaryFile
@@ -12,14 +13,22 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.actions.base import RefusedError, log, writing
 from annotator.actions.jobs.queueing import enqueue
+from annotator.actions.jobs.sharing import helpers_for, share
 from annotator.models import DistantRun, ExcludedName, Job, Project
 from annotator.queries.distant import distant_set, latest_run
+from extraction.distant import parts
+from extraction.distant.candidates import Matches
+from extraction.distant.finding import find_matches
 from extraction.distant.labelling import DistantSet
+from extraction.distant.matching import Matcher
+from extraction.distant.pairing import Reach
 from extraction.distant.summary import summarise
+from extraction.distant.watch import Watch
 from extraction.text.names import fold
-from extraction.types import Progress
+from extraction.types import Example, Progress, Schema
 
 LONGEST_NAME = 500
+PASSAGES_A_CHUNK = 5000
 
 
 def request_labelling(project: Project, user: User) -> Job:
@@ -29,16 +38,30 @@ def request_labelling(project: Project, user: User) -> Job:
         return waiting or enqueue(project, user, Job.Kind.DISTANT)
 
 
-def relabel(project: Project, progress: Progress) -> object:
+def relabel(project: Project, progress: Progress, job: Job | None = None) -> object:
     started_at = timezone.now()
     progress("distant", 0)
-    labelled = distant_set(project, watch=partial(progress, "distant"))
+    labelled = distant_set(project, watch=partial(progress, "distant"), find=partial(_find, job))
     keep(project, labelled, started_at)
     summary = _("Passages read: {matched} of {passages}. The rest had not changed.")
     memory = labelled.memory
     if memory.matched == len(memory.digests):
         summary = _("Passages read: {matched}.")
     return format_lazy(summary, matched=memory.matched, passages=len(memory.digests))
+
+
+def _find(
+    job: Job | None,
+    corpus: Sequence[Example],
+    matcher: Matcher,
+    schema: Schema,
+    reach: Reach,
+    watch: Watch,
+) -> Matches:
+    if job is None or len(corpus) <= PASSAGES_A_CHUNK or not helpers_for(job):
+        return find_matches(corpus, matcher, schema, reach, watch)
+    questions = parts.questions(corpus, matcher, schema, reach, PASSAGES_A_CHUNK)
+    return parts.joined(share(job, "match", questions, parts.answer, watch))
 
 
 def keep(project: Project, labelled: DistantSet, started_at: datetime) -> None:

@@ -7,6 +7,7 @@ from msgspec import DecodeError
 from annotator.models import DistantRun, Download, ExcludedName, ModelKind, Project
 from annotator.queries.training import Snapshot, snapshot
 from extraction.bag.settings import settings_for
+from extraction.distant.finding import Find, find_matches
 from extraction.distant.labelling import DistantSet, label
 from extraction.distant.memory import Memory
 from extraction.distant.pairing import Reach
@@ -42,6 +43,7 @@ def distant_set(
     data: Snapshot | None = None,
     reach: Reach | None = None,
     watch: Watch = unwatched,
+    find: Find = find_matches,
 ) -> DistantSet:
     """By default of the project as it is now, as the default preset labels it."""
     data = data or snapshot(project, ModelKind.BAG)
@@ -53,6 +55,7 @@ def distant_set(
         watch,
         excluded=list(project.excluded_names.values_list("key", flat=True)),
         earlier=_memory(project),
+        find=find,
         curation=data.curation,
     )
 

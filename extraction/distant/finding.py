@@ -1,7 +1,7 @@
 """Finds each sentence's mentions, and the pairs of them that are worth asking about."""
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from extraction.distant.pairing import Reach, nearby_pairs
 from extraction.distant.watch import Watch, unwatched, watched
 from extraction.text.sentences import Span, sentences
 from extraction.types import Entity, Example, Mention, Schema
+
+Find = Callable[[Sequence[Example], Matcher, Schema, Reach, Watch], Matches]
 
 
 def find_matches(

@@ -10,6 +10,7 @@ import numpy as np
 from extraction.distant.arrays import Flags
 from extraction.distant.candidates import Candidates, allowed_classes
 from extraction.distant.curation import Curation, Roots
+from extraction.distant.finding import Find, find_matches
 from extraction.distant.matching import Matcher, clearly_typed, entity_of, folded_fact
 from extraction.distant.memory import Memory, match_again
 from extraction.distant.pairing import Reach
@@ -63,6 +64,7 @@ def label(
     excluded: Collection[str] = (),
     earlier: Memory | None = None,
     curation: Curation | None = None,
+    find: Find = find_matches,
 ) -> DistantSet:
     """`excluded` names are not looked for. With an `earlier` memory, only changes are matched."""
     graph = set(map(folded_fact, facts))
@@ -71,7 +73,7 @@ def label(
     roots, unwanted = Roots.of(curation.aliases), set(map(fold, excluded))
     names = clearly_typed(chain(_uses_of_names(corpus, graph), curation.names))
     matcher = Matcher([entity for entity in names if entity.name not in unwanted])
-    memory = match_again(corpus, matcher, schema, reach, earlier, watch)
+    memory = match_again(corpus, matcher, schema, reach, earlier, watch, find)
     candidates = Candidates.of(memory.matches, [example.text for example in corpus], schema, roots)
     retracted = _both_ways(map(roots.fact, map(folded_fact, curation.retracted)), schema)
     holds = _facts_by_bag(candidates, set(map(roots.fact, graph)).difference(retracted))

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import BinaryIO, NamedTuple
 
 import msgspec
@@ -11,7 +12,7 @@ from ahocorasick_rs import AhoCorasick
 
 from extraction.distant.arrays import Ints
 from extraction.distant.candidates import Matches, Mentions, Sentences
-from extraction.distant.finding import find_matches
+from extraction.distant.finding import Find, find_matches
 from extraction.distant.matching import Matcher
 from extraction.distant.pairing import Reach
 from extraction.distant.watch import Watch, part
@@ -58,21 +59,29 @@ def match_again(
     reach: Reach,
     earlier: Memory | None,
     watch: Watch,
+    find: Find = find_matches,
 ) -> Memory:
     """The same matches as reading everything would give."""
     rules = _Rules(_METHOD, schema, reach)
     digests = np.fromiter(map(_digest, corpus), np.int64, len(corpus))
     if earlier is None or earlier.rules != rules:
-        matches = find_matches(corpus, matcher, schema, reach, watch)
+        matches = find(corpus, matcher, schema, reach, watch)
         return Memory(rules, matcher.entities, digests, matches, len(corpus))
 
     moved_to = _unchanged(corpus, digests, matcher, earlier)
     changed = np.setdiff1d(np.arange(len(corpus)), moved_to)
-    fresh = find_matches([corpus[n] for n in changed], matcher, schema, reach, part(watch, 0.2, 1))
+    fresh = find([corpus[n] for n in changed], matcher, schema, reach, part(watch, 0.2, 1))
     matches = _in_order(
         _joined(_renumbered(earlier.matches, moved_to), _renumbered(fresh, changed))
     )
     return Memory(rules, matcher.entities, digests, matches, len(changed))
+
+
+def concatenated(parts: Sequence[Memory]) -> Matches:
+    """The matches of a corpus that was read in consecutive parts."""
+    ends = np.cumsum([len(each.digests) for each in parts])
+    places = np.split(np.arange(ends[-1], dtype=np.int32), ends[:-1])
+    return reduce(_joined, map(_renumbered, (each.matches for each in parts), places))
 
 
 def _digest(example: Example) -> int:

@@ -25,10 +25,8 @@ _WAIT_SECONDS = 0.2
 _GIVEN_UP = "?"  # no worker has this name, so the job's own takes the chunk over
 
 
-def helpers_for(job: Job | None) -> int:
-    """How many other workers could take a chunk now. A command has no job, and no helpers."""
-    if job is None:
-        return 0
+def helpers_for(job: Job) -> int:
+    """How many other workers could take a chunk now."""
     busy = Job.objects.filter(state=Job.State.RUNNING).values("worker")
     return live_workers(job.queue).exclude(name__in=busy).exclude(name=worker_name()).count()
 

@@ -1,0 +1,60 @@
+"""Settings that only a fresh process shows."""
+
+import re
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+import yaml
+
+from benchmarks.driving import Site
+from benchmarks.services import free_port
+
+ROOT = Path(__file__).parents[2]
+
+
+def ask(address, path, **headers):
+    connection = HTTPConnection("127.0.0.1", urlsplit(address).port)
+    connection.request("GET", path, headers={k.replace("_", "-"): v for k, v in headers.items()})
+    return connection.getresponse()
+
+
+def test_an_https_address_alone_satisfies_the_deployment_check(tmp_path):
+    site = Site(tmp_path, TRIPLELOOM_URL="https://graph.test")
+    assert "no issues (0 silenced)" in site.run("check", "--deploy", "--fail-level=WARNING")
+
+
+def test_compose_publishes_only_the_web_port_and_has_no_default_secret():
+    text = (ROOT / "docker-compose.yml").read_text()
+    services = yaml.safe_load(text)["services"]
+    assert [name for name, service in services.items() if "ports" in service] == ["web"]
+    assert [name for name, service in services.items() if "healthcheck" not in service] == ["setup"]
+    assert set(re.findall(r"(?:PASSWORD|SECRET\w*): +(\S+)", text)) == {
+        "${POSTGRES_PASSWORD:?choose"
+    }
+
+
+@pytest.mark.slow
+def test_behind_a_proxy_plain_http_is_sent_to_https_but_for_the_health_check(tmp_path):
+    site, port = Site(tmp_path, TRIPLELOOM_URL="https://graph.test"), free_port()
+    with site.serving("serve", "--port", str(port)):
+        address = f"http://127.0.0.1:{port}"
+        assert ask(address, "/sign-in/").getheader("Location") == "https://graph.test/sign-in/"
+        assert ask(address, "/health/").status == 200
+        page = ask(address, "/sign-in/", Host="graph.test", X_Forwarded_Proto="https")
+        assert "Secure" in page.getheader("Set-Cookie")
+        assert page.getheader("Strict-Transport-Security")
+        assert ask(address, "/sign-in/", Host="else.test", X_Forwarded_Proto="https").status == 400
+
+
+@pytest.mark.slow
+def test_with_a_host_it_answers_to_any_name_and_prints_links_with_its_address(tmp_path):
+    site = Site(tmp_path)
+    site.run("create_project", "faults")
+    with site.serving("serve", "--host", "127.0.0.2") as server:
+        connection = HTTPConnection(urlsplit(server.address).netloc)
+        connection.request("GET", "/sign-in/", headers={"Host": "office-pc:8000"})
+        assert connection.getresponse().status == 200
+        printed = site.run("add_member", "faults", "li", "--role", "annotator")
+        assert f"{server.address}/password/" in printed
