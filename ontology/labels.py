@@ -114,11 +114,15 @@ def check_triple(triple: Triple, catalogue: Catalogue) -> None:
     head, relation, tail = triple
     if head[:2] == tail[:2]:
         raise OntologyError(_("A triple needs two different mentions."))
-    if not catalogue.schema.allows(head.type, relation, tail.type):
+    check_types(head.type, relation, tail.type, catalogue)
+
+
+def check_types(head: str, relation: str, tail: str, catalogue: Catalogue) -> None:
+    if not catalogue.schema.allows(head, relation, tail):
         _check_not_retired(catalogue.relations.by_name.get(relation))
         raise OntologyError(
             _("The ontology does not allow “%(relation)s” from “%(head)s” to “%(tail)s”.")
-            % {"relation": relation, "head": head.type, "tail": tail.type}
+            % {"relation": relation, "head": head, "tail": tail}
         )
 
 

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from annotator.actions.base import RefusedError, log
 from annotator.models import Project
+from annotator.queries.tokens import tokens_of
 
 
 @transaction.atomic
@@ -17,10 +18,11 @@ def create_first_account(username: str, password: str) -> User:
 
 @transaction.atomic
 def reset_password(actor: User | None, user: User) -> None:
-    """The old password, older links and every sign-in end. `password_link` opens it again."""
+    """The old password, older links, tokens and sign-ins end. `password_link` opens it again."""
     _not_oneself(actor, user)
     user.set_unusable_password()
     user.save(update_fields=["password"])
+    tokens_of(user).delete()
     reset(username=user.username)
     _log_in_each_project(actor, user, "reset_password")
 

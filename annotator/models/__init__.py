@@ -1,6 +1,5 @@
 """Tables and constraints."""
 
-from annotator.models import tokens
 from annotator.models.changes import Change
 from annotator.models.corpus import Assignment, Document, Passage, Split
 from annotator.models.distant import DistantRun, ExcludedName
@@ -11,6 +10,7 @@ from annotator.models.jobs import Chunk, Job, Worker
 from annotator.models.labelling import Annotation, Flag
 from annotator.models.projects import Member, Project, Role
 from annotator.models.review import Proposal, Sample, SecondLook, Verdict
+from annotator.models.tokens import Token
 from annotator.models.training import ModelKind, ModelVersion
 
 __all__ = [
@@ -45,8 +45,8 @@ __all__ = [
     "SecondLook",
     "Split",
     "Tag",
+    "Token",
     "Upload",
     "Verdict",
     "Worker",
-    "tokens",
 ]

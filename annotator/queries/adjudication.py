@@ -43,6 +43,14 @@ def standing_labels(project: Project, passage: Passage) -> tuple[Labels, frozens
     return example.labels, example.rejected
 
 
+def opinions_for(project: Project, user: User, passage: Passage) -> list[Opinion]:
+    """A party who saw the other side could end the dispute by copying it."""
+    is_disputed = passage.state == Passage.State.DISPUTED
+    if is_disputed and not disputes_for(project, user).filter(pk=passage.pk).exists():
+        return []
+    return opinions(project, passage)
+
+
 def opinions(project: Project, passage: Passage) -> list[Opinion]:
     # One in review may yet go back to labelling, so its annotations stay hidden.
     in_review = passage.state == Passage.State.IN_REVIEW or (

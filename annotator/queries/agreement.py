@@ -65,6 +65,20 @@ def agreement(project: Project) -> AgreementReport:
     return report
 
 
+def by_pair(project: Project) -> list[dict[str, object]]:
+    """As scripts get it."""
+    return [
+        {
+            "annotators": pair,
+            "passages": found.texts,
+            "mention_f1": found.f1("mention"),
+            "triple_f1": found.f1("triple"),
+            "relation_kappa": found.kappa(),
+        }
+        for pair, found in agreement(project).by_pair().items()
+    ]
+
+
 def pace(project: Project) -> list[Pace]:
     """Time runs from claim to first submission. The median ignores breaks."""
     finished = (Annotation.State.SUBMITTED, Annotation.State.SKIPPED)

@@ -10,7 +10,13 @@ from django_htmx.http import push_url
 from annotator.actions import adjudication as actions
 from annotator.actions.base import writing
 from annotator.models import Member, Passage, Project, Role
-from annotator.queries.adjudication import Opinion, access_compared_passage, disputes_for, opinions
+from annotator.queries.adjudication import (
+    Opinion,
+    access_compared_passage,
+    disputes_for,
+    opinions,
+    opinions_for,
+)
 from annotator.queries.corpus import neighbours
 from annotator.queries.labelling import access_flag, open_flags
 from annotator.views.base import page, page_of, posted_number, project_view, put_off
@@ -66,9 +72,7 @@ def comparison(request: HttpRequest, member: Member, passage_id: int) -> HttpRes
         actions.send_to_adjudication(project, member.user, passage)
         return redirect("dispute", project.slug, passage.pk)
     is_mine = disputes_for(project, member.user).filter(pk=passage.pk).exists()
-    # A party who saw the other side could end the dispute by copying it.
-    hidden = passage.state == Passage.State.DISPUTED and not is_mine
-    given = [] if hidden else opinions(project, passage)
+    given = opinions_for(project, member.user, passage)
     common = shared([opinion.labels for opinion in given])
     views = []
     for opinion in given:

@@ -39,8 +39,22 @@ FOR_MANAGERS = FOR_REVIEWERS | {
     *("download_version", "unreviewed", "export_unreviewed"),
     # Distant labelling
     *("distant", "exclude_name", "include_name"),
-    # The API
 }
+
+
+def api(names):
+    return {f"api:{name}" for name in names.split()}
+
+
+FOR_ACCOUNTS |= {"tokens", "revoke_token", "api_reference"} | api("schema projects")
+FOR_ANNOTATORS |= api("project status ontology annotations claim annotation skip flag")
+FOR_REVIEWERS |= FOR_ANNOTATORS | api("""
+    agreement disputes adjudication flags resolve_flag entities entity rename_entity add_alias
+    merge_entity split_entity keep_apart alias edits undo_edit facts fact evidence retract rulings
+    ruling proposals verdicts verdict review""")
+FOR_MANAGERS |= FOR_REVIEWERS | api("""
+    members member jobs job cancel_job export prepare_distant versions version train predict try
+    retraining activate archive""")
 
 SITE_WIDE = FOR_ANYONE | FOR_ACCOUNTS | FOR_MANAGERS_OF_ANY_PROJECT | FOR_ADMINISTRATORS
 ARGUMENTS = {}  # by parameter, where "0" does not fit the route

@@ -186,7 +186,7 @@ def test_removing_a_used_pair_says_how_much_and_the_log_keeps_it(project, editor
         [INSIDE], [PUMP.tail]
     )
     assert Passage.objects.get(pk=reviewed.pk).state == "open"
-    assert project.changes.get(action="migrate").detail["before"] == settled.answer
+    assert project.changes.get(action="migrate").detail["labels"] == settled.answer
 
 
 def test_merging_settles_disputes_about_nothing_else(project, editor, manager):

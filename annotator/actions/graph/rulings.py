@@ -3,10 +3,14 @@
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
-from annotator.actions.base import ConflictError, log, writing
-from annotator.actions.graph.evidence import remove_evidence
+from annotator.actions.base import ConflictError, RefusedError, log, writing
+from annotator.actions.graph.evidence import linked, remove_evidence
 from annotator.actions.graph.filing import Edge, edges_of, follow_rulings
 from annotator.models import Evidence, Fact, Project, Ruling
+from annotator.models.graph import LONGEST_NAME
+from extraction import types
+from extraction.text.names import fold
+from ontology.labels import check_types
 
 
 def rule(project: Project, user: User | None, edge: Edge, *, holds: bool) -> Ruling:
@@ -21,6 +25,17 @@ def rule(project: Project, user: User | None, edge: Edge, *, holds: bool) -> Rul
             Evidence.objects.create(ruling=ruling, **edge.columns)
         _follow(project, user, "assert_fact" if holds else "retract_fact", ruling)
         return ruling
+
+
+def rule_on(project: Project, user: User | None, fact: types.Fact, *, holds: bool) -> Ruling:
+    """On a fact that is given by its names."""
+    with writing(project):
+        head, relation, tail = fact
+        check_types(head.type, relation, tail.type, project.catalogue)
+        if not (fold(head.name) and fold(tail.name)):
+            raise RefusedError(_("Type a name of up to %s characters.") % LONGEST_NAME)
+        [edge] = linked(project, [fact])
+        return rule(project, user, edge, holds=holds)
 
 
 def retract(project: Project, user: User | None, fact: Fact) -> Ruling:

@@ -10,7 +10,7 @@ from annotator.actions.graph.evidence import remove_evidence
 from annotator.actions.graph.filing import reclaim
 from annotator.actions.graph.rulings import withdraw_ruling
 from annotator.actions.ontology.rows import SPANS, in_batches, runs_backwards, turn
-from annotator.models import Entity, Evidence, Project, Ruling
+from annotator.models import Edit, Entity, Evidence, Project, Ruling
 from annotator.models.sql import update
 from annotator.queries.ontology import Impact, evidence_of
 from ontology.migration import Migration
@@ -35,8 +35,7 @@ def move(project: Project, impact: Impact) -> None:
         Ruling.objects.filter(relation=source).update(relation=target)
 
     types = set(migration.types.values())
-    turned = {migration.relations.get(pk, pk) for pk in migration.made_symmetric}
-    relations = {*migration.relations.values(), *turned, *migration.refiled}
+    relations = {*migration.relations.values(), *migration.made_symmetric, *migration.refiled}
     if not (types or relations):
         return
     linked = Q(head__type__in=types) | Q(tail__type__in=types) | Q(relation__in=relations)
@@ -47,11 +46,6 @@ def move(project: Project, impact: Impact) -> None:
     reclaim(project, project.rulings.filter(linked), evidence, project.proposals.filter(typed))
     for some in in_batches(Entity, twins):
         some.delete()
-    # A fact whose claim is as it was has kept its row, and with it its old direction.
-    for fact in project.facts.filter(relation__in=turned).select_related("head", "tail"):
-        if fact.tail.uid < fact.head.uid:
-            turn(fact, "id")
-            update(fact, "head", "tail")
 
 
 def _merge_types(project: Project, source: int, target: int) -> list[int]:
@@ -82,7 +76,11 @@ def _merge_types(project: Project, source: int, target: int) -> list[int]:
             model.objects.filter(tail=pk).update(tail=twin)
         if twin.name == twin.spelling and entities[pk].name != entities[pk].spelling:
             twin.name = entities[pk].name  # someone chose it
-            update(twin, "name")
+        twin.listed |= entities[pk].listed
+        update(twin, "name", "listed")
+        apart = project.edits.filter(kind=Edit.Kind.KEEP_APART)
+        apart.filter(entity=pk).update(entity=twin)
+        apart.filter(other=pk).update(other=twin)
 
     roots = {pk: root_of(row) for pk, row in entities.items()}
     for pk, row in entities.items():

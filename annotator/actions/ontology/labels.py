@@ -24,7 +24,7 @@ def move(project: Project, user: User, impact: Impact) -> None:
 
     for passages in in_batches(Passage, impact.ids("answers", "moved", "removed")):
         answered = passages.only("answer", "revision")
-        keep((passage.pk, {"before": passage.answer}) for passage in answered)
+        keep((passage.pk, {"labels": passage.answer}) for passage in answered)
         for passage in answered:
             passage.answer, passage.revision = migrated(passage.answer), passage.revision + 1
             update(passage, "answer", "revision")
@@ -38,7 +38,7 @@ def move(project: Project, user: User, impact: Impact) -> None:
         if not _unanimous(passage)
     }
     for turns in in_batches(Annotation, touched):
-        keep((own.passage_id, {"annotation": own.pk, "before": own.labels}) for own in turns)
+        keep((own.passage_id, {"annotation": own.pk, "labels": own.labels}) for own in turns)
         for own in turns:
             own.labels, own.first_labels = migrated(own.labels), migrated(own.first_labels)
             own.revision += 1

@@ -65,6 +65,6 @@ def revise(
         graph.move(project, impact)
         labels.move(project, user, impact)
         if document_of(project) != before:
-            detail = {"edits": impact.edits, "before": msgspec.to_builtins(before)}
+            detail = {"edits": list(map(str, impact.edits)), "before": msgspec.to_builtins(before)}
             log(project, user, "edit_ontology", **detail)
         return impact

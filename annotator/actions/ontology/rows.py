@@ -4,17 +4,17 @@ from typing import TypeVar
 from django.db.models import Model, QuerySet
 
 from annotator.models import Evidence, Proposal, Verdict
+from annotator.models.bulk import chunks
 from ontology.migration import Migration
 
 Row = TypeVar("Row", bound=Model)
 
 SPANS = ("head_start", "head_end", "tail_start", "tail_end")
-_AT_A_TIME = 2000
 
 
 def in_batches(model: type[Row], ids: Sequence[int]) -> Iterator[QuerySet[Row]]:
-    for first in range(0, len(ids), _AT_A_TIME):
-        yield model._default_manager.filter(pk__in=ids[first : first + _AT_A_TIME]).order_by("pk")
+    for some in chunks(ids):
+        yield model._default_manager.filter(pk__in=some).order_by("pk")
 
 
 def runs_backwards(row: Verdict | Proposal | Evidence, migration: Migration) -> bool:

@@ -70,6 +70,7 @@ def train(
     takes_over = _score(version, model, data.validation, progress)
     archives.store(version, model, data)
     version.seconds = (timezone.now() - started_at).total_seconds()
+    project.ontology.refresh_from_db()  # `terms` carries the version through any edit since
     with writing(project):
         earlier = project.versions.filter(kind=recipe.kind).aggregate(last=Max("number", default=0))
         version.number = earlier["last"] + 1

@@ -6,7 +6,7 @@ from django.core.management import CommandParser
 
 from annotator.management.base import ProjectCommand
 from annotator.models import Project
-from annotator.queries.agreement import agreement
+from annotator.queries.agreement import by_pair
 from annotator.queries.status import status
 
 
@@ -18,16 +18,7 @@ class Command(ProjectCommand):
 
     def run(self, project: Project, options: dict[str, Any]) -> None:
         counts = asdict(status(project))
-        pairs = [
-            {
-                "annotators": pair,
-                "passages": found.texts,
-                "mention_f1": found.f1("mention"),
-                "triple_f1": found.f1("triple"),
-                "relation_kappa": found.kappa(),
-            }
-            for pair, found in agreement(project).by_pair().items()
-        ]
+        pairs = by_pair(project)
         if options["json"]:
             self.stdout.write(json.dumps({**counts, "agreement": pairs}, ensure_ascii=False))
             return

@@ -12,14 +12,14 @@ from extraction.types import Triple
 
 def spelled(project: Project, text: str, triple: Triple, whole: bool = False) -> dict[str, object]:
     """For review/triple.html. A stored triple may name a type that the ontology has lost since."""
-    types, relations = project.catalogue.types.by_name, project.catalogue.relations.by_name
+    types, relations = project.catalogue.types, project.catalogue.relations
     head, relation, tail = triple
     return {
         "head": head.name_in(text),
-        "head_type": types.get(head.type) or {"label": head.type},
-        "relation": relations.get(relation) or {"label": relation, "symmetric": False},
+        "head_type": types.find(head.type) or {"label": head.type},
+        "relation": relations.find(relation) or {"label": relation, "symmetric": False},
         "tail": tail.name_in(text),
-        "tail_type": types.get(tail.type) or {"label": tail.type},
+        "tail_type": types.find(tail.type) or {"label": tail.type},
         "pieces": highlighted(text, [head[:2], tail[:2]], (0, len(text)) if whole else None),
     }
 

@@ -1,0 +1,146 @@
+"""What the endpoints share."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, Literal, cast
+
+from django import forms
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext as _
+from django_filters import rest_framework as filters
+from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.actions.base import RefusedError
+from annotator.api.protocol import Pages
+from annotator.models import Member, Project, Role
+from annotator.queries.projects import access_project
+
+LARGEST = 2**63 - 1
+
+
+class Shape(serializers.Serializer[Any]):
+    """A misspelt option is an error, and is not taken for its default."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping):
+            _refuse_unknown(data, {name for name, f in self.fields.items() if not f.read_only})
+        return super().to_internal_value(data)
+
+
+class Number(serializers.IntegerField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"min_value": 0, "max_value": LARGEST} | options)
+
+
+class IdFilter(filters.NumberFilter):
+    field_class = forms.IntegerField  # type: ignore[assignment]
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, min_value=0, max_value=LARGEST, **options)
+
+
+class TermFilter(filters.CharFilter):
+    """By a type's name or label. An unknown one is refused, since it would find nothing."""
+
+    def __init__(self, kind: Literal["types", "relations"], **options: Any) -> None:
+        super().__init__(**options)
+        self.kind = kind
+
+    def filter(self, rows: QuerySet[Any], name: str) -> QuerySet[Any]:
+        if not name:
+            return rows
+        term = getattr(cast(Any, self).parent.project.catalogue, self.kind).find(name)
+        if term is None:
+            raise RefusedError(_("The ontology has no “%s”.") % name)
+        return rows.filter(**{str(self.field_name): term.pk})
+
+
+class Filters(filters.FilterSet):
+    after = IdFilter("pk", "gt", help_text="Only those with a greater id.")
+
+    @property
+    def project(self) -> Project:
+        return cast(Project, cast(Any, self.request).parser_context["view"].project)
+
+
+class Endpoint(GenericAPIView[Any]):
+    filterset_class: type[Filters] | None = None
+    metadata_class = None  # the schema says what OPTIONS would
+
+    def initial(self, request: Request, *arguments: Any, **named: Any) -> None:
+        super().initial(request, *arguments, **named)
+        self.user = cast(User, request.user)
+
+    def finalize_response(self, request: Request, *arguments: Any, **named: Any) -> Response:
+        response = super().finalize_response(request, *arguments, **named)
+        add_never_cache_headers(response)
+        return response
+
+    def read(self, shape: type[Shape], data: Any = None, *, partial: bool = False) -> Any:
+        """The body, unless other data is given."""
+        data = self.request.data if data is None else data
+        reader = shape(data=data, partial=partial, context=self.get_serializer_context())
+        reader.is_valid(raise_exception=True)
+        return reader.validated_data
+
+    def show(
+        self,
+        thing: object,
+        status: int = 200,
+        shape: type[serializers.Serializer[Any]] | None = None,
+    ) -> Response:
+        shape = shape or cast(type[Shape], self.serializer_class)
+        return Response(shape(thing, context=self.get_serializer_context()).data, status)
+
+    def parameters(self, shape: type[Shape]) -> Any:
+        """Those of the query that the shape has. A list's others are for `page`."""
+        given = self.request.query_params.copy()
+        for name in self._list_parameters():
+            given.pop(name, None)
+        return self.read(shape, given)
+
+    def _list_parameters(self) -> set[str]:
+        if self.filterset_class is None:
+            return set()
+        return {*self.filterset_class.base_filters, "page", Pages.page_size_query_param}
+
+    def page(self, rows: QuerySet[Any], also: Iterable[str] = ()) -> Response:
+        _refuse_unknown(self.request.query_params, {*self._list_parameters(), *also})
+        found = self.paginate_queryset(self.filter_queryset(rows))
+        return self.get_paginated_response(self.get_serializer(found, many=True).data)
+
+
+class ProjectEndpoint(Endpoint):
+    """Its handlers get the other parts of the address, without the slug."""
+
+    reads: ClassVar[Role] = Role.MANAGER
+    writes: ClassVar[Role | None] = None  # if it takes more than reading does
+    member: Member
+    project: Project
+
+    @classmethod
+    def role_for(cls, method: str) -> Role:
+        return cls.reads if method in ("GET", "HEAD", "OPTIONS") else cls.writes or cls.reads
+
+    def dispatch(self, request: Any, slug: str, **named: Any) -> Any:
+        self.slug = slug
+        return super().dispatch(request, **named)
+
+    def initial(self, request: Request, *arguments: Any, **named: Any) -> None:
+        super().initial(request, *arguments, **named)
+        self.member = access_project(self.user, self.slug, self.role_for(request.method or ""))
+        self.project = self.member.project
+
+    def get_serializer_context(self) -> dict[str, Any]:
+        return {"project": getattr(self, "project", None)}  # none while the schema is written
+
+
+def _refuse_unknown(given: Mapping[str, Any], known: set[str]) -> None:
+    if unknown := given.keys() - known:
+        message = _("Unknown. Use: %s.") % ", ".join(sorted(known))
+        raise ValidationError({name: [message] for name in sorted(unknown)})

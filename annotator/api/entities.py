@@ -1,0 +1,173 @@
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.actions.graph import edits
+from annotator.actions.graph.undoing import undo
+from annotator.api.base import Filters, IdFilter, Number, ProjectEndpoint, Shape, TermFilter
+from annotator.models import Edit, Entity, Role
+from annotator.models.graph import LONGEST_NAME
+from annotator.queries.graph.entities import access_edit, access_entity, access_name, named_with
+
+
+class End(Shape):
+    id = serializers.IntegerField()
+    uid = serializers.CharField(help_text="Its id in exports.")
+    name = serializers.CharField()
+    type = serializers.SerializerMethodField()
+
+    def get_type(self, entity: Entity) -> str:
+        return str(self.context["project"].catalogue.types.by_id[entity.type_id].name)
+
+
+class Alias(Shape):
+    id = serializers.IntegerField()
+    name = serializers.CharField(source="spelling")
+
+
+class EntityShape(End):
+    aliases = Alias(many=True)
+    facts = serializers.IntegerField(source="degree")
+
+
+class EditShape(Shape):
+    id = serializers.IntegerField()
+    kind = serializers.ChoiceField(Edit.Kind.values)
+    entity = serializers.IntegerField(source="entity_id")
+    name = serializers.CharField(help_text="The entity's, before.")
+    other = serializers.IntegerField(source="other_id", allow_null=True)
+    other_name = serializers.CharField(allow_blank=True)
+    user = serializers.CharField(allow_null=True)
+    undone = serializers.BooleanField()
+    created_at = serializers.DateTimeField()
+
+
+class Name(Shape):
+    name = serializers.CharField(max_length=LONGEST_NAME)
+
+
+class Merging(Shape):
+    into = Number(help_text="The entity that keeps its name and id.")
+    despite_retractions = serializers.BooleanField(
+        default=False, help_text="Even if facts then equal a retracted one, and leave the graph."
+    )
+
+
+class Splitting(Name):
+    evidence = serializers.ListField(child=Number(), help_text="What goes to the other entity.")
+
+
+class Other(Shape):
+    other = Number()
+
+
+class EntityFilters(Filters):
+    name = filters.CharFilter(method="named", help_text="A part of its name or of an alias.")
+    type = TermFilter("types")
+    uid = filters.CharFilter()
+
+    def named(self, entities: QuerySet[Entity], field: str, text: str) -> QuerySet[Entity]:
+        found = named_with(self.project, text).annotate(own=Coalesce("root", "pk"))
+        return entities.filter(pk__in=found.values("own"))
+
+
+class EditFilters(Filters):
+    entity = IdFilter()
+    undone = filters.BooleanFilter()
+
+
+class Entities(ProjectEndpoint):
+    reads = Role.REVIEWER
+    serializer_class = EntityShape
+    filterset_class = EntityFilters
+
+    def get(self, request: Request) -> Response:
+        """List the entities that have a fact, or that someone has named."""
+        known = self.project.entities.filter(Q(degree__gt=0) | Q(listed=True), root=None)
+        return self.page(known.prefetch_related("aliases").order_by("id"))
+
+
+class OneEntity(ProjectEndpoint):
+    reads = Role.REVIEWER
+    serializer_class = EntityShape
+
+    def get(self, request: Request, entity_id: int) -> Response:
+        """Read an entity. One that was merged leads to the one that stayed."""
+        return self.show(access_entity(self.project, entity_id))
+
+
+class _Editing(ProjectEndpoint):
+    reads = Role.REVIEWER
+    serializer_class = EditShape
+
+    def entity(self, entity_id: int) -> Entity:
+        return access_entity(self.project, entity_id)
+
+
+class Rename(_Editing):
+    @extend_schema(request=Name)
+    def post(self, request: Request, entity_id: int) -> Response:
+        """Rename an entity. The old name stays as an alias."""
+        entity = self.entity(entity_id)
+        return self.show(edits.rename(self.project, self.user, entity, **self.read(Name)))
+
+
+class AddAlias(_Editing):
+    @extend_schema(request=Name)
+    def post(self, request: Request, entity_id: int) -> Response:
+        """Give an entity another name."""
+        entity = self.entity(entity_id)
+        return self.show(edits.add_alias(self.project, self.user, entity, **self.read(Name)))
+
+
+class OneAlias(_Editing):
+    @extend_schema(responses={200: EditShape})
+    def delete(self, request: Request, alias_id: int) -> Response:
+        """Remove an alias. The facts that were stated under it leave with it."""
+        alias = access_name(self.project, alias_id)
+        return self.show(edits.remove_alias(self.project, self.user, alias))
+
+
+class Merge(_Editing):
+    @extend_schema(request=Merging)
+    def post(self, request: Request, entity_id: int) -> Response:
+        """Merge an entity into another of its type."""
+        entity, fields = self.entity(entity_id), self.read(Merging)
+        fields["into"] = self.entity(fields["into"])
+        return self.show(edits.merge(self.project, self.user, entity, **fields))
+
+
+class Split(_Editing):
+    @extend_schema(request=Splitting)
+    def post(self, request: Request, entity_id: int) -> Response:
+        """Move some of an entity's evidence to the entity of another name."""
+        entity = self.entity(entity_id)
+        return self.show(edits.split(self.project, self.user, entity, **self.read(Splitting)))
+
+
+class KeepApart(_Editing):
+    @extend_schema(request=Other)
+    def post(self, request: Request, entity_id: int) -> Response:
+        """Say that two entities are not duplicates."""
+        both = self.entity(entity_id), self.entity(self.read(Other)["other"])
+        return self.show(edits.keep_apart(self.project, self.user, *both))
+
+
+class Edits(_Editing):
+    filterset_class = EditFilters
+
+    def get(self, request: Request) -> Response:
+        """List what people have done to entities."""
+        return self.page(self.project.edits.select_related("user").order_by("id"))
+
+
+class UndoEdit(_Editing):
+    @extend_schema(request=None)
+    def post(self, request: Request, edit_id: int) -> Response:
+        """Undo an edit."""
+        undo(self.project, self.user, access_edit(self.project, edit_id))
+        return self.show(access_edit(self.project, edit_id))
