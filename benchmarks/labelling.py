@@ -11,9 +11,7 @@ import html
 import http.client
 import json
 import re
-import statistics
 import tempfile
-from collections.abc import Sequence
 from itertools import cycle, islice
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
@@ -22,6 +20,7 @@ import psutil
 from playwright.sync_api import Page
 
 from benchmarks.driving import Server, Site, choose_password, chromium, drag, new_page
+from benchmarks.stopwatch import PAINTED, spread, wait_until_idle
 from extraction.text.passages import passages
 
 SAVES = 100
@@ -29,14 +28,7 @@ REQUESTS = 400
 LOADS = 15
 START = "/p/bench/label/"
 
-# A moment counts as visible once the frame after it has been painted.
 _STOPWATCH = """
-  const painted = (ready) => new Promise((done) => requestAnimationFrame(function frame() {
-    if (!ready()) return requestAnimationFrame(frame);
-    const channel = new MessageChannel();
-    channel.port1.onmessage = () => done(performance.now());
-    channel.port2.postMessage(0);
-  }));
   window.usable = customElements.whenDefined("span-editor")
     .then(() => painted(() => document.querySelector(".lines > div")));
   addEventListener("keydown", ({ key, timeStamp }) => {
@@ -63,10 +55,10 @@ def main() -> None:
         _fill(site, options.data / "fault", Path(folder, "text.jsonl"), options.passages)
         links = {name: site.add_member("bench", name, "annotator") for name in ("first", "second")}
         with site.serving() as server, chromium() as browser:
-            _wait_until_idle(server)
+            wait_until_idle(server)
             for name, link in links.items():
                 page = new_page(browser, server.address, "zh-CN")
-                page.add_init_script(_STOPWATCH)
+                page.add_init_script(PAINTED + _STOPWATCH)
                 choose_password(page, link)
                 print(f"{name} annotator")
                 _measure(page, server)
@@ -87,13 +79,6 @@ def _fill(site: Site, data: Path, path: Path, count: int) -> None:
     print(site.run("import_data", "bench", data / "train.jsonl", path), end="")
 
 
-def _wait_until_idle(server: Server) -> None:
-    """The model worker spends its first seconds importing torch."""
-    workers = psutil.Process(server.pid).children()
-    while any(worker.cpu_percent(interval=1) > 5 for worker in workers):
-        pass
-
-
 def _measure(page: Page, server: Server) -> None:
     loads = []
     for _ in range(1 + LOADS):
@@ -108,9 +93,9 @@ def _measure(page: Page, server: Server) -> None:
         page.keyboard.press("1")
         page.keyboard.press("Enter")
         waits.append(page.evaluate("waited"))
-    print(f"  Enter to the next passage visible  {_spread([shown for shown, _ in waits])}")
-    print(f"  Enter to “saved” visible           {_spread([said for _, said in waits])}")
-    print(f"  page usable                        {_spread(loads[1:])}, first visit {loads[0]:.0f}")
+    print(f"  Enter to the next passage visible  {spread([shown for shown, _ in waits])}")
+    print(f"  Enter to “saved” visible           {spread([said for _, said in waits])}")
+    print(f"  page usable                        {spread(loads[1:])}, first visit {loads[0]:.0f}")
     print(f"  JavaScript, uncompressed           {script_bytes / 1000:.0f} kB")
     print(f"  server CPU for submit and next     {_server_cpu(page, server):.1f} ms")
 
@@ -144,11 +129,6 @@ def _server_cpu(page: Page, server: Server) -> float:
         )
         current, shown = shown, following
     return 1000 * (sum(process.cpu_times()[:2]) - before) / REQUESTS
-
-
-def _spread(times: Sequence[float]) -> str:
-    slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
-    return f"{statistics.median(times):.1f} ms median, {slow:.0f} at the 95th percentile"
 
 
 if __name__ == "__main__":

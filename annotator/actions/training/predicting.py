@@ -78,7 +78,8 @@ def read_passages(
         rows = predictor.extract(list(texts.values()), min(least, _STILL_IN_DOUBT), progress)
     else:
         rows = _new_facts(project, predictor, list(texts.values()), least, progress)
-    found, stored = list(zip(texts, rows, strict=True)), 0
+    found: list[tuple[int, Sequence[Proposed]]] = list(zip(texts, rows, strict=True))
+    stored = 0
     for first in with_pauses(range(0, len(found), _PASSAGES_A_TRANSACTION)):
         batch = dict(found[first : first + _PASSAGES_A_TRANSACTION])
         with writing(project):

@@ -35,7 +35,8 @@ def open_archive(project: Project, user: User, version: ModelVersion) -> "File[b
     """Logged like an export, since it holds the labels that the version learned from."""
     _require_weights(version)
     log(project, user, "download_version", kind=version.kind, number=version.number)
-    return version.archive.open("rb")
+    archive: File[bytes] = version.archive.open("rb")
+    return archive
 
 
 def _require_weights(version: ModelVersion) -> None:

@@ -41,6 +41,7 @@ def small(preset: str, encoder: Path, **changes) -> JointSettings:
         encoder=str(encoder),
         window=30,
         width=64,
+        members=min(2, settings.members),
         encoder_size=replace(size, neurons=size.neurons and 48),
         relation_width=min(16, settings.relation_width),
         dropout=0.0,

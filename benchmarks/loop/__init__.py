@@ -1,0 +1,1 @@
+"""Three rounds of predicting, reviewing and retraining."""
