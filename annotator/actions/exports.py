@@ -29,6 +29,7 @@ class GraphFormat(NamedTuple):
     content_type: str
     suffix: str
     write: Callable[[Graph], Iterator[bytes]]
+    title: str
     about: object
 
 
@@ -70,21 +71,26 @@ FORMATS: dict[str, GraphFormat | ExportFormat] = {
         "text/csv",
         "csv",
         lambda graph: spreadsheet.write_facts(graph.edges()),
+        "CSV",
         _("A table for Excel: one row a fact, with its source and a quoted sentence."),
     ),
     "cypher": GraphFormat(
         "text/plain",
         "cypher",
         cypher.write,
+        "Cypher",
         _("A script for Neo4j’s cypher-shell. It can be run again to bring a database up to date."),
     ),
     "neo4j": GraphFormat(
         "application/zip",
         "neo4j.zip",
         neo4j.write,
+        "Neo4j CSV",
         _("Files for neo4j-admin, with the command: the quickest way to fill an empty database."),
     ),
-    "turtle": GraphFormat("text/turtle", "ttl", turtle.write, _("RDF, with the ontology in OWL.")),
+    "turtle": GraphFormat(
+        "text/turtle", "ttl", turtle.write, "Turtle", _("RDF, with the ontology in OWL.")
+    ),
     "jsonl": ExportFormat(
         "application/jsonl",
         "jsonl",

@@ -64,7 +64,7 @@ class Entity(models.Model):
 class Fact(models.Model):
     """An edge between two roots. It exists exactly as long as evidence is filed under it."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="facts", db_index=False)
+    project = models.ForeignKey(Project, models.CASCADE, related_name="facts")
     claim = models.BigIntegerField()
     head = models.ForeignKey(Entity, models.CASCADE, related_name="outgoing", db_index=False)
     relation = models.ForeignKey(RelationType, models.PROTECT, related_name="+", db_index=False)

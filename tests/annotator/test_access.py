@@ -22,6 +22,9 @@ FOR_REVIEWERS = FOR_ANNOTATORS | {
     *("review", "review_passage", "keep_review", "review_ahead", "review_back", "review_facts"),
     *("fact_ahead", "undo_verdict", "verdicts", "change_verdict", "rulings", "take_back_ruling"),
     *("second_looks", "dismiss_second_look"),
+    # The graph
+    *("find", "path", "entity", "facts", "fact", "retract", "restore_fact"),
+    *("rename", "add_alias", "remove_alias", "merge", "split", "duplicates", "edits", "undo_edit"),
 }
 FOR_MANAGERS = FOR_REVIEWERS | {
     *("members", "remove_member", "settings", "cancel_job"),
@@ -33,7 +36,7 @@ FOR_MANAGERS = FOR_REVIEWERS | {
     *("ontology", "ontology_file", "confirm_ontology", "new_entity_type", "entity_type"),
     *("change_entity_type", "new_relation", "relation", "change_relation"),
     # The graph
-    *("export", "prepare_download"),
+    *("exports", "export", "prepare_download"),
     # Models
     *("models", "retrain", "predict", "activate", "automatic_retraining", "try_text", "version"),
     *("download_version", "unreviewed", "export_unreviewed"),

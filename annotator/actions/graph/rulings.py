@@ -47,6 +47,16 @@ def retract(project: Project, user: User | None, fact: Fact) -> Ruling:
         return rule(project, user, edges_of(first)[0], holds=False)
 
 
+def restore(project: Project, user: User | None, retraction: Ruling) -> None:
+    """A merge can bring several retractions of one fact together, and all of them go."""
+    with writing(project):
+        claim = project.rulings.filter(pk=retraction.pk).values("claim")
+        for ruling in list(project.rulings.filter(claim__in=claim).order_by("-id")):
+            if ruling.holds:
+                break
+            withdraw_ruling(project, user, ruling)
+
+
 def withdraw_ruling(project: Project, user: User | None, ruling: Ruling) -> None:
     with writing(project):
         for current in project.rulings.filter(pk=ruling.pk):

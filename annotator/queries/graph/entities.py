@@ -17,6 +17,9 @@ class Position(Func):
         return self.as_sql(compiler, connection, function="strpos")
 
 
+KNOWN = Q(degree__gt=0) | Q(root__isnull=False) | Q(listed=True)  # the rest have lost their facts
+
+
 class Hit(NamedTuple):
     entity: Entity
     alias: str  # that it was found by, if its name does not hold the text
@@ -55,6 +58,14 @@ def aliases_of(entity: Entity) -> list[Entity]:
     return list(group_of(entity.pk).exclude(key=key_of(entity.name)).order_by("pk"))
 
 
+def edits_of(project: Project, entity: Entity | None = None) -> QuerySet[Edit]:
+    edits = project.edits.select_related("user").order_by("-pk")
+    if entity is None:
+        return edits
+    group = group_of(entity.pk).values("pk")
+    return edits.filter(Q(entity__in=group) | Q(other__in=group))
+
+
 def is_in_use(entity: Entity) -> bool:
     """Whether the name is more than a row: something is said of it, or it is part of a merge."""
     named = Q(head=entity) | Q(tail=entity)
@@ -76,8 +87,7 @@ def search(project: Project, text: str, most: int = 50, type_id: int | None = No
     key = key_of(text)
     if not key:
         return []
-    known = Q(degree__gt=0) | Q(root__isnull=False) | Q(listed=True)
-    known &= Q(type=type_id) if type_id else Q()
+    known = KNOWN & Q(type=type_id) if type_id else KNOWN
     whole = project.entities.filter(key=key).values_list("pk", "root", "degree", "listed", "type")
     # Not filtered in the query, where it would draw SQLite to the index by degree.
     ids = [row[0] for row in whole if any(row[1:4]) and type_id in (None, row[4])]

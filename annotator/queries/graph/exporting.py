@@ -6,14 +6,14 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import Count, F, OuterRef, QuerySet, Subquery, Sum
 from django.db.models.functions import Substr
 
 from annotator.models import Evidence, Project
 from annotator.models.corpus import digest_of
 from annotator.models.graph import key_of
 from annotator.queries.graph.choice import Choice
-from annotator.queries.graph.entities import in_graph
+from annotator.queries.graph.overview import chosen_entities
 from extraction.formats.graph import Edge, Graph, Node, Pruning, Term
 from extraction.types import Schema
 from ontology import models as terms
@@ -51,10 +51,7 @@ def _term(term: terms.Term) -> Term:
 
 
 def _nodes(project: Project, choice: Choice) -> Iterator[Node]:
-    types, entities = project.catalogue.types.by_id, in_graph(project)
-    if not choice.is_everything:
-        facts = choice.facts(project)
-        entities = entities.filter(Q(pk__in=facts.values("head")) | Q(pk__in=facts.values("tail")))
+    types, entities = project.catalogue.types.by_id, chosen_entities(project, choice)
     rows = entities.order_by("type", "pk", "aliases__pk").values_list(
         "uid", "name", "type", "spelling", "aliases__spelling"
     )

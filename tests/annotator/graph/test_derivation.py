@@ -8,13 +8,13 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from annotator.actions import review
 from annotator.actions.base import RefusedError, writing
 from annotator.actions.graph import edits
 from annotator.actions.graph.evidence import add_rows, linked, remove_evidence
 from annotator.actions.graph.merging import add_aliases
 from annotator.actions.graph.rulings import retract, rule, withdraw_ruling
 from annotator.actions.graph.undoing import undo
+from annotator.actions.review import proposals, verdicts
 from annotator.actions.settling import settle
 from annotator.models import Evidence, Passage, Proposal, Role
 from annotator.queries.graph.facts import evidence_about
@@ -48,7 +48,7 @@ class World:
         self.table = self.project.documents.create(name="known.csv", digest=0, is_table=True)
         proposed = [Prediction(self.triple(n), 0.5) for n in range(36)]
         with writing(self.project):
-            review.replace_proposals(self.project, None, {self.passages[3].pk: proposed})
+            proposals.replace_proposals(self.project, None, {self.passages[3].pk: proposed})
         self.settle(0, 0, 1)
         self.settle(1, 4, 14)
 
@@ -72,10 +72,10 @@ class World:
             settle(self.project, passage, answer, Passage.Origin.IMPORT, None, complete=True)
 
     def judge(self, a, b, c):
-        review.judge(*self.by, self.passages[3], self.triple(a), b % 4 > 0)
+        verdicts.judge(*self.by, self.passages[3], self.triple(a), b % 4 > 0)
 
     def withdraw_verdict(self, a, b, c):
-        review.withdraw(*self.by, pick(self.project.verdicts, a))
+        verdicts.withdraw(*self.by, pick(self.project.verdicts, a))
 
     def add_rows(self, a, b, c):
         with writing(self.project):

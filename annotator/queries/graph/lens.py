@@ -1,0 +1,89 @@
+"""What the explorer looks through, and the parts that its pictures are made of."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from django.db.models import QuerySet
+
+from annotator.models import Entity, Fact, Project
+from annotator.queries.graph.choice import EVERYTHING, Choice
+
+End = Literal["head", "tail"]
+OTHER: dict[End, End] = {"head": "tail", "tail": "head"}
+
+
+class Arc(NamedTuple):
+    """A fact."""
+
+    id: int
+    head: int
+    relation: int
+    tail: int
+    evidence: int
+
+    def beyond(self, entity: int) -> int:
+        return self.tail if entity == self.head else self.head
+
+
+@dataclass
+class Bundle:
+    """An entity's facts of one relation and direction."""
+
+    entity: int
+    relation: int
+    end: End | None  # where the entity stands; None if the relation is symmetric
+    total: int = 0
+    arcs: list[Arc] = field(default_factory=list)  # those with the most evidence
+
+    def holds(self, arc: Arc) -> bool:
+        ends = [getattr(arc, self.end)] if self.end else [arc.head, arc.tail]
+        return arc.relation == self.relation and self.entity in ends
+
+
+@dataclass
+class Scene:
+    entities: dict[int, Entity]  # the first is in the middle
+    arcs: list[Arc]
+    unshown: list[tuple[Bundle, int]] = field(default_factory=list)  # and how many of its facts
+    bundles: dict[int, list[Bundle]] = field(default_factory=dict)  # of those that are opened
+    is_full: bool = False
+
+
+@dataclass(frozen=True)
+class Lens:
+    project: Project
+    choice: Choice = EVERYTHING
+    types: tuple[int, ...] = ()  # of the entities that are reached; none is all
+    leaving: End | None = None  # "head" follows the arrows, and "tail" goes against them
+    avoided: tuple[int, ...] = ()
+
+    @property
+    def is_clear(self) -> bool:
+        return self == Lens(self.project)
+
+    def facts_at(self, end: End, entities: list[int]) -> QuerySet[Any]:
+        """Those that lead on from these entities, which stand at that end."""
+        facts, other = Fact.objects.filter(**{f"{end}__in": entities}), OTHER[end]
+        if self.leaving == other:
+            relations = self.project.catalogue.relations
+            facts = facts.filter(relation__in=[term.pk for term in relations if term.symmetric])
+        if self.types:
+            facts = facts.filter(**{f"{other}__type__in": self.types})
+        if self.avoided:
+            facts = facts.exclude(**{f"{other}__in": self.avoided})
+        return self.choice.among(self.project, facts)
+
+    def arcs_among(self, entities: list[int], most: int) -> list[Arc]:
+        facts = Fact.objects.filter(head__in=entities, tail__in=entities)
+        chosen: QuerySet[Any] = self.choice.among(self.project, facts)
+        return arcs(chosen.order_by("-count", "pk")[:most])
+
+
+def arcs(facts: QuerySet[Any]) -> list[Arc]:
+    return list(map(Arc._make, facts.values_list("pk", "head", "relation", "tail", "count")))
+
+
+def entities_by_id(ids: list[int]) -> dict[int, Entity]:
+    """In that order."""
+    found = Entity.objects.in_bulk(ids)
+    return {pk: found[pk] for pk in ids}

@@ -1,0 +1,1 @@
+"""The explorer, and the pages for tidying the graph."""
