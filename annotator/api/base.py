@@ -19,6 +19,7 @@ from annotator.actions.base import RefusedError
 from annotator.api.protocol import Pages
 from annotator.models import Member, Project, Role
 from annotator.queries.projects import access_project
+from ontology.models import Term
 
 LARGEST = 2**63 - 1
 
@@ -28,7 +29,7 @@ class Shape(serializers.Serializer[Any]):
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping):
-            _refuse_unknown(data, {name for name, f in self.fields.items() if not f.read_only})
+            refuse_unknown(data, {name for name, f in self.fields.items() if not f.read_only})
         return super().to_internal_value(data)
 
 
@@ -45,8 +46,6 @@ class IdFilter(filters.NumberFilter):
 
 
 class TermFilter(filters.CharFilter):
-    """By a type's name or label. An unknown one is refused, since it would find nothing."""
-
     def __init__(self, kind: Literal["types", "relations"], **options: Any) -> None:
         super().__init__(**options)
         self.kind = kind
@@ -54,9 +53,7 @@ class TermFilter(filters.CharFilter):
     def filter(self, rows: QuerySet[Any], name: str) -> QuerySet[Any]:
         if not name:
             return rows
-        term = getattr(cast(Any, self).parent.project.catalogue, self.kind).find(name)
-        if term is None:
-            raise RefusedError(_("The ontology has no “%s”.") % name)
+        term = term_named(cast(Any, self).parent.project, self.kind, name)
         return rows.filter(**{str(self.field_name): term.pk})
 
 
@@ -110,7 +107,7 @@ class Endpoint(GenericAPIView[Any]):
         return {*self.filterset_class.base_filters, "page", Pages.page_size_query_param}
 
     def page(self, rows: QuerySet[Any], also: Iterable[str] = ()) -> Response:
-        _refuse_unknown(self.request.query_params, {*self._list_parameters(), *also})
+        refuse_unknown(self.request.query_params, {*self._list_parameters(), *also})
         found = self.paginate_queryset(self.filter_queryset(rows))
         return self.get_paginated_response(self.get_serializer(found, many=True).data)
 
@@ -140,7 +137,15 @@ class ProjectEndpoint(Endpoint):
         return {"project": getattr(self, "project", None)}  # none while the schema is written
 
 
-def _refuse_unknown(given: Mapping[str, Any], known: set[str]) -> None:
+def term_named(project: Project, kind: str, name: str) -> Term:
+    """Or labelled so. An unknown one is refused, since filtering by it would find nothing."""
+    term: Term | None = getattr(project.catalogue, kind).find(name)
+    if term is None:
+        raise RefusedError(_("The ontology has no “%s”.") % name)
+    return term
+
+
+def refuse_unknown(given: Mapping[str, Any], known: set[str]) -> None:
     if unknown := given.keys() - known:
         message = _("Unknown. Use: %s.") % ", ".join(sorted(known))
         raise ValidationError({name: [message] for name in sorted(unknown)})

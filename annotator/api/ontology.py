@@ -9,14 +9,14 @@ from rest_framework.response import Response
 from annotator.actions.ontology.revising import UnconfirmedError, preview, revise
 from annotator.api.base import ProjectEndpoint, Shape
 from annotator.api.errors import Problem
-from annotator.api.schema import ONTOLOGY
+from annotator.api.schema import reference_to
 from annotator.models import Role
 from annotator.queries.ontology import Impact, document_of
 from ontology import spec
 from ontology.migration import Effect
 
 
-@extend_schema_field(ONTOLOGY)
+@extend_schema_field(reference_to(spec.OntologySpec))
 class DocumentField(serializers.JSONField):
     def to_internal_value(self, data: Any) -> Any:
         return spec.convert(data)

@@ -10,11 +10,11 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension, OpenApiFi
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiResponse
 
+from annotator.actions.imports.options import ImportOptions
 from annotator.api.errors import Problem
 from ontology.spec import OntologySpec
 
 _REFERENCE = "#/components/schemas/{name}"
-ONTOLOGY = {"$ref": _REFERENCE.format(name=OntologySpec.__name__)}
 
 _ERRORS = {
     "400": "The request is malformed.",
@@ -22,6 +22,7 @@ _ERRORS = {
     "403": "The role or the token does not allow it.",
     "404": "There is no such thing, or it is not yours to see.",
     "409": "Someone changed it first. Nothing was stored.",
+    "415": "The body has another content type.",
     "422": "It is refused. Nothing was stored.",
 }
 
@@ -106,9 +107,14 @@ class Schema(AutoSchema):
         return bodies
 
 
-def add_the_ontology(result: dict[str, Any], **_: Any) -> dict[str, Any]:
-    """Its shape is the file's, which msgspec defines."""
+def reference_to(shape: type) -> dict[str, str]:
+    return {"$ref": _REFERENCE.format(name=shape.__name__)}
+
+
+def add_shared_shapes(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    """Those that files and commands have too, and that msgspec reads."""
+    shapes = [OntologySpec, ImportOptions]
     result["components"]["schemas"] |= msgspec.json.schema_components(
-        [OntologySpec], ref_template=_REFERENCE
+        shapes, ref_template=_REFERENCE
     )[1]
     return result

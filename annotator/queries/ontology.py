@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from functools import cache
 from typing import Literal
 
@@ -36,6 +37,11 @@ def access_term(project: Project, kind: Kind, term_id: int) -> Term:
     if term is None or term.status == Term.Status.REMOVED:
         raise Http404
     return term
+
+
+def narrowed_since(project: Project, moment: datetime) -> bool:
+    edits = project.changes.filter(action="edit_ontology", created_at__gt=moment)
+    return edits.filter(detail__narrows=True).exists()
 
 
 class Impact:

@@ -1,7 +1,7 @@
 """What a training learns from, frozen at one moment."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from django.db.models import Q, QuerySet
@@ -118,6 +118,16 @@ def verdicts_by_passage(project: Project, verdicts: QuerySet[Verdict]) -> Judged
     for verdict in verdicts.iterator():
         judged[verdict.passage_id][verdict.accepted].add(verdict.triple(project.catalogue))
     return judged
+
+
+def settled_labels(project: Project, passages: Iterable[Passage]) -> dict[int, Labels]:
+    """By id, for the settled ones. Any other may yet be given to whoever is looking."""
+    settled = [passage for passage in passages if passage.state == Passage.State.SETTLED]
+    judged = verdicts_by_passage(project, Verdict.objects.filter(passage__in=settled))
+    return {
+        p.pk: example_of(p.text, p.answer_labels(project), p.complete, judged[p.pk]).labels
+        for p in settled
+    }
 
 
 def example_of(

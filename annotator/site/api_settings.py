@@ -30,5 +30,5 @@ SPECTACULAR_SETTINGS = {
     "SORT_OPERATIONS": False,
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_PERMISSIONS": REST_FRAMEWORK["DEFAULT_PERMISSION_CLASSES"],
-    "POSTPROCESSING_HOOKS": ["annotator.api.schema.add_the_ontology"],
+    "POSTPROCESSING_HOOKS": ["annotator.api.schema.add_shared_shapes"],
 }

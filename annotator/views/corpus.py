@@ -21,11 +21,10 @@ from annotator.models import (
     Project,
     Role,
     Split,
-    Verdict,
 )
 from annotator.queries import corpus
 from annotator.queries.imports import rows_of
-from annotator.queries.training import example_of, verdicts_by_passage
+from annotator.queries.training import settled_labels
 from annotator.views.base import page, page_of, page_or_fragment, posted_number, project_view
 from annotator.views.jobs import job_list
 from annotator.views.marked_text import marked
@@ -176,14 +175,11 @@ def delete_document(request: HttpRequest, member: Member, document_id: int) -> H
 def _readable(
     request: HttpRequest, project: Project, found: QuerySet[Passage], search: corpus.Search
 ) -> dict[str, Any]:
-    """Only a settled passage shows its labels. Any other may yet be given to this person."""
     listed: Page[Passage] = page_of(request, found.prefetch_related("document"))
-    settled = [passage for passage in listed if passage.state == Passage.State.SETTLED]
-    judged = verdicts_by_passage(project, Verdict.objects.filter(passage__in=settled))
+    settled = settled_labels(project, listed)
     rows = []
     for passage in listed:
-        answer = passage.answer_labels(project) if passage in settled else Labels()
-        labels = example_of(passage.text, answer, passage.complete, judged[passage.pk]).labels
+        labels = settled.get(passage.pk, Labels())
         text = marked(passage.text, labels, project.catalogue, search.text)
         rows.append((passage, _STATES[Passage.State(passage.state)], text))
     return {"page": listed, "rows": rows, "narrowed": search != corpus.Search()}

@@ -276,3 +276,12 @@ def test_nothing_is_written_with_an_ontology_that_has_been_narrowed_since(projec
     revise(project, manager.user, wanted, confirmed=True)
     with pytest.raises(ConflictError), writing(stale):
         pass
+
+
+def test_an_import_is_undone_after_a_merge_unless_it_would_bring_old_labels_back(project, editor):
+    load(project, record(LEAK, MEASURED, annotator="a"))
+    added = load(project, record(LEAK, PUMP, annotator="b"), name="b.jsonl").imported
+    apart = load(project, record(LEAK + "！", MEASURED), name="c.jsonl").imported
+    editor.do("merge", MEASURE, PART).confirm()
+    assert "may no longer fit" in editor.send("undo_import", added.pk).text
+    assert "has been undone" in editor.send("undo_import", apart.pk).text

@@ -15,6 +15,7 @@ from annotator.actions.removal import MOST_AT_ONCE, removing
 from annotator.actions.seats import CLAIM_LASTS
 from annotator.models import Annotation, Attachment, Import, ImportedFile, Job, Passage, Project
 from annotator.queries.corpus import peoples_work
+from annotator.queries.ontology import narrowed_since
 from extraction.types import Progress, no_progress
 
 _RESTORED_A_TRANSACTION = 10
@@ -38,6 +39,10 @@ def obstacle(imported: Import, user: User | None) -> str:
         return _("This import has been undone.")
     if imported.job and imported.job.unfinished:
         return _("This import is still running. Cancel it first.")
+    if imported.attachments.exists() and narrowed_since(imported.project, imported.created_at):
+        return _(
+            "The ontology has changed since, so the labels that it replaced may no longer fit."
+        )
     files = imported.files.exclude(document=None)
     later = ImportedFile.objects.filter(
         document__in=files.values("document"), part_of__gt=imported.pk

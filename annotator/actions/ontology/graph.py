@@ -71,16 +71,7 @@ def _merge_types(project: Project, source: int, target: int) -> list[int]:
     for pk, twin in twins.items():
         if (root := root_of(entities[pk])) != root_of(twin):
             joined[root] = root_of(twin)
-        for model in (Evidence, Ruling):
-            model.objects.filter(head=pk).update(head=twin)
-            model.objects.filter(tail=pk).update(tail=twin)
-        if twin.name == twin.spelling and entities[pk].name != entities[pk].spelling:
-            twin.name = entities[pk].name  # someone chose it
-        twin.listed |= entities[pk].listed
-        update(twin, "name", "listed")
-        apart = project.edits.filter(kind=Edit.Kind.KEEP_APART)
-        apart.filter(entity=pk).update(entity=twin)
-        apart.filter(other=pk).update(other=twin)
+        _hand_over(entities[pk], twin)
 
     roots = {pk: root_of(row) for pk, row in entities.items()}
     for pk, row in entities.items():
@@ -92,6 +83,20 @@ def _merge_types(project: Project, source: int, target: int) -> list[int]:
                 row.root_id = row.merged_into_id = roots[pk]
         update(row, "type", "root", "merged_into")
     return list(twins)
+
+
+def _hand_over(entity: Entity, twin: Entity) -> None:
+    for model in (Evidence, Ruling):
+        model.objects.filter(head=entity).update(head=twin)
+        model.objects.filter(tail=entity).update(tail=twin)
+    apart = Edit.objects.filter(kind=Edit.Kind.KEEP_APART)
+    apart.filter(entity=entity).update(entity=twin)
+    apart.filter(other=entity).update(other=twin)
+    entity.listings.exclude(document__in=twin.listings.values("document")).update(entity=twin)
+    if twin.name == twin.spelling and entity.name != entity.spelling:
+        twin.name = entity.name  # someone chose it
+    twin.listed |= entity.listed
+    update(twin, "name", "listed")
 
 
 def _repeats(evidence: QuerySet[Evidence], migration: Migration) -> list[int]:

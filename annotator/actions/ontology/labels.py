@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from django.contrib.auth.models import User
-
 from annotator.actions.ontology.rows import in_batches
 from annotator.actions.settling import reconcile
 from annotator.models import Annotation, Change, Passage, Project
@@ -12,13 +10,13 @@ from annotator.queries.labelling import submitted
 from annotator.queries.ontology import Impact
 
 
-def move(project: Project, user: User, impact: Impact) -> None:
-    """The log keeps each version as it was."""
+def move(project: Project, impact: Impact) -> None:
+    """The log keeps each version as it was, under no name: this is nobody's work."""
     migrated = impact.migration.labels
 
     def keep(versions: Iterable[tuple[int, dict[str, object]]]) -> None:
         Change.objects.bulk_create(
-            Change(project=project, user=user, action="migrate", passage_id=pk, detail=detail)
+            Change(project=project, action="migrate", passage_id=pk, detail=detail)
             for pk, detail in versions
         )
 

@@ -63,8 +63,8 @@ def revise(
         building.apply(ontology, impact.plan, impact.deleted)
         review.move(project, impact)
         graph.move(project, impact)
-        labels.move(project, user, impact)
+        labels.move(project, impact)
         if document_of(project) != before:
             detail = {"edits": list(map(str, impact.edits)), "before": msgspec.to_builtins(before)}
-            log(project, user, "edit_ontology", **detail)
+            log(project, user, "edit_ontology", narrows=impact.migration.narrows, **detail)
         return impact

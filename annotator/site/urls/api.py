@@ -5,9 +5,11 @@ from rest_framework.views import APIView
 from annotator.api import (
     adjudication,
     annotations,
+    corpus,
     entities,
     exports,
     facts,
+    imports,
     jobs,
     models,
     ontology,
@@ -30,6 +32,16 @@ _endpoints = [
     _route("members/", projects.Members, "members"),
     _route("members/<int:member_id>/", projects.OneMember, "member"),
     _route("ontology/", ontology.Ontology, "ontology"),
+    _route("imports/", imports.Imports, "imports"),
+    _route("imports/<int:import_id>/", imports.OneImport, "import"),
+    _route("imports/<int:import_id>/left-out/", imports.LeftOutItems, "left_out"),
+    _route("imports/<int:import_id>/undo/", imports.UndoImport, "undo_import"),
+    _route("documents/", corpus.Documents, "documents"),
+    _route("documents/<int:document_id>/", corpus.OneDocument, "document"),
+    _route(
+        "documents/<int:document_id>/consequences/", corpus.DocumentConsequences, "consequences"
+    ),
+    _route("passages/", corpus.Passages, "passages"),
     _route("annotations/", annotations.Annotations, "annotations"),
     _route("annotations/claim/", annotations.Claim, "claim"),
     _route("annotations/<int:annotation_id>/", annotations.OneAnnotation, "annotation"),

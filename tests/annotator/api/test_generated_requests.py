@@ -52,6 +52,7 @@ def ids(project, manager, first):
         "alias": edit.other,
         "ruling": ruling,
         **{kind: getattr(project, f"{kind}s").first() for kind in ("fact", "flag", "verdict")},
+        "import": project.imports.last(),
         "document": project.documents.last(),
     }
     return {"slug": project.slug} | {f"{kind}_id": row.pk for kind, row in rows.items()}
