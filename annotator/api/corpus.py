@@ -153,5 +153,6 @@ class Passages(_Searched):
         return self.page(found.prefetch_related("document"), Searching().fields)
 
     def get_serializer(self, *shown: Any, **options: Any) -> Any:
-        settled = settled_labels(self.project, *shown) if shown else {}
-        return super().get_serializer(*shown, context={"settled": settled}, **options)
+        if shown:  # none while the schema is written
+            options["context"] = {"settled": settled_labels(self.project, *shown)}
+        return super().get_serializer(*shown, **options)

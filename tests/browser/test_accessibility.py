@@ -64,7 +64,7 @@ def test_no_page_has_a_serious_finding(project, manager, first, reviewer, visit,
         manager.url("comparison", settled.pk),
         *(manager.url(view, settled.document_id) for view in ("document", "delete_document")),
         *map(manager.url, ("passages", "imports")),
-        *map(reverse, ("projects", "new_project", "sign_in")),
+        *map(reverse, ("projects", "new_project", "tokens", "sign_in")),
         password_link(first.user),
     ]
     for address in addresses:

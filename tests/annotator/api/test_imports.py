@@ -3,7 +3,7 @@ from urllib.parse import quote
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotator.tasks.imports import run_import
+from annotator.tasks.imports import import_upload
 from tests.cast import facts, load
 from tests.texts import BEARING, FAULT, LEAK, PUMP, json_lines, record, spo
 
@@ -18,7 +18,7 @@ def test_each_file_has_its_result_and_the_import_can_be_undone(transactional_db,
     labels = [spo(LEAK, PUMP, relation="has"), spo(LEAK, BEARING, relation="unheard of")]
     files = {"报告.jsonl": json_lines({"text": LEAK, "spo_list": labels}), "old.doc": b"\0"}
     job = upload(own, files, relation_map={"has": FAULT}, tags=["一号机"]).json()
-    run_import(job["id"])
+    import_upload(job["id"])
     [done] = own.list(f"imports/?job={job['id']}")
     assert {f["name"]: f["state"] for f in done["files"]} == {
         "报告.jsonl": "done",
