@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 import schemathesis
 from django.core import signals
+from django.core.files.base import ContentFile
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections, transaction
 from drf_spectacular.generators import SchemaGenerator
@@ -18,7 +19,7 @@ from annotator.actions.graph.rulings import retract
 from annotator.actions.jobs.queueing import enqueue
 from annotator.models import Job
 from tests.cast import load, version
-from tests.texts import BEARING, LEAK, PUMP, record, spo
+from tests.texts import BEARING, LEAK, PART, PART_OF, PUMP, record, spo
 
 pytestmark = pytest.mark.slow
 
@@ -39,7 +40,7 @@ def ids(project, manager, first):
     load(project, record(LEAK, PUMP, annotator="a"), record(LEAK, BEARING, annotator="b"))
     load(project, record(LEAK + "！", PUMP, BEARING), proposed)
     manager.judge(project.passages.get(text=proposed["text"]), PUMP, "accept")
-    edit = add_alias(project, manager.user, project.entities.first(), "泵")
+    edit = add_alias(project, manager.user, project.entities.get(name="水泵"), "泵")
     ruling = retract(project, manager.user, project.facts.last())
     rows = {
         "annotation": own,
@@ -55,7 +56,15 @@ def ids(project, manager, first):
         "import": project.imports.last(),
         "document": project.documents.last(),
     }
-    return {"slug": project.slug} | {f"{kind}_id": row.pk for kind, row in rows.items()}
+    rows["version"].archive.save("model.zip", ContentFile(b"PK"))
+    project.versions.update(active=True)
+    reviewed, bearing = rows["verdict"].passage_id, project.entities.get(name="轴承").pk
+    named = {"slug": project.slug, "type": PART, "relation": PART_OF, "passage": reviewed}
+    return (
+        named
+        | {"into": bearing, "other": bearing}
+        | {f"{kind}_id": row.pk for kind, row in rows.items()}
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -73,7 +82,17 @@ def caller(script, manager, request):
     caller = script(manager)
     caller.statuses = Counter()
     yield caller
-    print("statuses", request.node.name.partition("[")[2], dict(caller.statuses))
+    print("statuses", request.node.name.partition("[")[2], dict(caller.statuses))  # with -rP
+
+
+def with_real(body, ids):
+    """Generated names and ids would all be unknown ones. A value of the wrong type stays."""
+    if isinstance(body, list):
+        return [with_real(item, ids) for item in body]
+    if not isinstance(body, dict):
+        return body
+    real = {key: ids[key] for key, value in body.items() if type(ids.get(key, ...)) is type(value)}
+    return {key: with_real(value, ids) for key, value in body.items()} | real
 
 
 @schema.parametrize()
@@ -83,6 +102,10 @@ def test_every_answer_is_one_that_the_schema_describes(case, ids, caller):
     for name in case.path_parameters or ():
         if name == "slug" or (name.endswith("_id") and not invents_ids):
             case.path_parameters[name] = ids[name]
+    if not invents_ids and case.path != "/api/projects/":
+        case.body = with_real(case.body, ids)
+    if case.path.endswith("/review/"):
+        case.path_parameters["passage_id"] = ids["passage"]
     with transaction.atomic():
         response = case.call(
             headers={"Authorization": f"Bearer {caller.secret}", "Host": "localhost"}

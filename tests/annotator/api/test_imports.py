@@ -36,7 +36,7 @@ def test_faulty_options_start_nothing(project, script, manager):
     cases = [({"spilt": "test"}, 400), ({"split": "dev"}, 400), ({"tags": ["\0"]}, 400)]
     for options, status in [*cases, ({"annotator": "nobody"}, 422)]:
         assert upload(script(manager), {"a.txt": b"a"}, **options).status_code == status
-    assert not (project.jobs.exists() or project.uploads.exists())
+    assert (project.jobs.count(), project.uploads.count()) == (0, 0)
 
 
 def test_only_a_settled_passage_shows_its_labels(project, script, manager):
