@@ -48,8 +48,10 @@ class Usage:
     shapes: Counter[tuple[str, str, str]] = field(default_factory=Counter)  # head, relation, tail
 
     def count(self, record: Record) -> None:
-        triples = record.all_triples()
-        for mention in sorted(Labels.of(triples, (record.labels or Labels()).mentions).mentions):
+        mentions, triples = record.labels or Labels()
+        if record.rejected or record.predictions:
+            mentions, triples = Labels.of(record.all_triples(), mentions)
+        for mention in sorted(mentions):
             self.types[mention.type] += 1
         for head, relation, tail in sorted(triples):
             self.shapes[head.type, relation, tail.type] += 1

@@ -83,6 +83,10 @@ class Person(Client):
 def load(project, *records, name="reports.jsonl", split="train", **options):
     """A string is a record without labels. By default nothing is reserved for scoring."""
     content = json_lines(*({"text": r} if isinstance(r, str) else r for r in records))
+    return bring(project, name, content, split, **options)
+
+
+def bring(project, name, content, split="train", **options):
     how = ImportOptions(split=split, **options)
     return import_file(project, None, io.BytesIO(content), name, how)
 

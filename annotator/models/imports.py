@@ -125,7 +125,10 @@ class ImportedFile(models.Model):
 
     @property
     def message(self) -> str:
-        return _in_own_language(self.failure) or self.counts.summary()
+        failure = _in_own_language(self.failure)
+        return (
+            f"{failure} {self.counts.summary()}".strip() if self.tally or not failure else failure
+        )
 
 
 class LeftOut(models.Model):

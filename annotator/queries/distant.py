@@ -14,7 +14,7 @@ from extraction.distant.pairing import Reach
 from extraction.distant.watch import Watch, unwatched
 
 _CHANGES_THE_LABELS = (
-    *("import", "remove_table", "annotate", "adjudicate"),
+    *("import", "undo_import", "delete_document", "annotate", "adjudicate"),
     *("accept", "reject", "withdraw_verdict", "exclude_name", "include_name", "edit_ontology"),
     *("rename_entity", "add_alias", "remove_alias", "merge_entities", "undo_edit"),
     *("split_entity", "assert_fact", "retract_fact", "withdraw_ruling"),

@@ -127,9 +127,11 @@ class ChoicesForm(forms.Form):
         catalogue = self._project.catalogue
         types = [(term.name, term.label) for term in catalogue.types.active]
         relations = [(t.name, t.label) for t in catalogue.relations.active if not t.negative]
+        numbered = _("column %s, with no header row")
+        places = [(column, column[:60]) for column in columns]
+        places += [(f"#{n}", numbered % n) for n in range(1, min(len(columns), 10) + 1)]
         for name in ("text_column", *_PAIR):
-            choices = types if name.endswith("type") else relations
-            choices = [(column, column[:60]) for column in columns] if "column" in name else choices
+            choices = places if "column" in name else types if "type" in name else relations
             self.fields[name].widget.choices = [("", "—"), *choices]
 
     def label_rows(self, kind: str, unknown: Counter[str]) -> list[LabelRow]:

@@ -11,7 +11,7 @@ import msgspec
 from extraction.formats import doccano, duie, jsonl, label_studio, limits, opennre
 from extraction.formats.choices import Choices, ColumnNeededError, Format
 from extraction.formats.problems import UnreadableFileError, gettext_noop
-from extraction.formats.record import Record
+from extraction.formats.record import Record, shortened
 
 Fields = dict[str, Any]
 Objects = Iterator[tuple[int, Fields]]  # each with the line on which it starts
@@ -80,13 +80,17 @@ def recognised(found: Objects) -> tuple[Format, list[str], Objects]:
     return tool or "jsonl", keys, chain(first, found)
 
 
-def records(found: Objects, usual: Format, choices: Choices) -> Iterator[Record]:
-    key = choices.text_column.strip().lower()
-    for line, fields in found:
+def records(found: Objects, name: str, usual: Format, choices: Choices) -> Iterator[Record]:
+    key, last_line = choices.text_column.strip().lower(), 0
+    for number, (line, fields) in enumerate(found, 1):
         record_id = fields.get("id")
         record = Record(
             _text_of(fields, key, line), line, "" if record_id is None else str(record_id)
         )
+        # Where a whole array is one line, the line says nothing.
+        if line == last_line or usual == "label-studio":
+            record.file = f"{name} [{shortened(record.id) or f'#{number}'}]"
+        last_line = line
         others: Iterable[Record] | None = None
         if not choices.text_only and not fields.keys() <= _ONLY_TEXT:
             record.annotator = choices.annotator

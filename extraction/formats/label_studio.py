@@ -49,7 +49,9 @@ def read_labels(record: Record, fields: dict[str, Any]) -> list[Record]:
     found: list[Record] = []
 
     def another() -> Record:
-        found.append(Record(record.text, record.line, record.id) if found else record)
+        found.append(
+            Record(record.text, record.line, record.id, file=record.file) if found else record
+        )
         return found[-1]
 
     for annotation in listed:

@@ -11,6 +11,7 @@ from typing import Any, BinaryIO, NamedTuple
 import pypdfium2
 
 from extraction.formats import office
+from extraction.formats.offsets import utf16
 from extraction.formats.problems import Problem, UnreadableFileError, gettext_noop
 from extraction.formats.record import Record, shortened
 from extraction.formats.sections import Block, sections
@@ -28,8 +29,9 @@ _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\ud800-\uf8ff\ufffd]")
 _CONTROL = re.compile("[\0-\x08\x0e-\x1f\ud800-\udfff]")
 # pdfium joins a line that ends in a hyphen to the next, and leaves this mark for the hyphen.
 _HYPHEN = "\ufffe"
-_SYLLABLE_BREAK = re.compile(f"(?<=[a-z]){_HYPHEN}(?=[a-z])")
-_UNSPACED = re.compile(r"(?<=[\u4e00-\u9fff，。、；：]) (?=[\u4e00-\u9fff，。、；：])")
+_BROKEN_WORD = re.compile(rf"\b([A-Za-z]*){_HYPHEN}([A-Za-z]*)")
+_CHINESE = "[\u3001-\u303f\u4e00-\u9fff\uff01-\uff5e]"
+_SPACE_BY_CHINESE = re.compile(f"(?<={_CHINESE}) (?=\\S)|(?<=\\S) (?={_CHINESE})")
 _DAMAGED = gettext_noop("The PDF cannot be opened (%(detail)s). Save it again, with no password.")
 
 
@@ -75,28 +77,51 @@ def read(file: BinaryIO) -> Iterator[Record]:
 
 
 def _lines_of(page: Any, page_number: int) -> Iterator[_Line]:
-    text_page = page.get_textpage()
+    letters = _Letters(page.get_textpage())
     _, foot, _, head = page.get_bbox()
-    unit = 0  # pdfium counts in UTF-16
-
-    def box(at: int) -> tuple[float, float, float, float]:
-        index = pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(text_page, at)
-        return text_page.get_charbox(max(index, 0), loose=True)  # type: ignore[no-any-return]
-
-    def units(text: str) -> int:
-        return len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-    for number, line in enumerate(
-        text_page.get_text_range(errors="surrogatepass").split("\r\n"), 1
-    ):
-        if text := line.strip():
+    start = 0
+    for number, line in enumerate(letters.text.split("\r\n"), 1):
+        end = start + len(line.rstrip())
+        if line.strip():
             # After a hyphen, the last part is the line that may be full.
-            first = unit + units(line) - units(line.rpartition(_HYPHEN)[2].lstrip() or text)
-            left, bottom, _, top = box(first)
-            right = box(unit + units(line.rstrip()) - 1)[2]
-            height = (bottom - foot) / max(head - foot, 1)
+            left, bottom, _, top = letters.box(
+                end - len(line.rpartition(_HYPHEN)[2].strip() or "-")
+            )
+            right, height = letters.box(end - 1)[2], (bottom - foot) / max(head - foot, 1)
+            text = letters.as_typed(start, end).strip()
             yield _Line(text, page_number, number, left, right, top - bottom, height)
-        unit += units(line) + 2
+        start += len(line) + 2
+
+
+class _Letters:
+    """A page's text, and where each of its characters is drawn."""
+
+    def __init__(self, text_page: Any) -> None:
+        self._page = text_page
+        self.text: str = text_page.get_text_range(errors="surrogatepass")
+        self._unit = utf16(self.text).unit
+
+    def box(self, at: int) -> tuple[float, float, float, float]:
+        left, bottom, right, top = self._page.get_charbox(self._index(at), loose=True)
+        return left, bottom, right, top
+
+    def as_typed(self, start: int, end: int) -> str:
+        """pdfium makes a space of any gap, but Chinese is set with gaps around Latin letters."""
+        pieces = []
+        for space in _SPACE_BY_CHINESE.finditer(self.text, start, end):
+            at = space.start()
+            if pypdfium2.raw.FPDFText_IsGenerated(self._page, self._index(at)) == 1:
+                _, bottom, right, top = self.box(at - 1)
+                is_mixed = self.text[at - 1].isascii() or self.text[at + 1].isascii()
+                if self.box(at + 1)[0] - right < (top - bottom) * (0.5 if is_mixed else 0.15):
+                    pieces.append(self.text[start:at])
+                    start = at + 1
+        return "".join(pieces) + self.text[start:end]
+
+    def _index(self, at: int) -> int:
+        return max(
+            int(pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(self._page, self._unit(at))), 0
+        )
 
 
 def _running(lines: list[_Line], pages: int) -> set[_Line]:
@@ -123,11 +148,13 @@ def _keys(line: _Line) -> Iterator[object]:
 
 
 def _blocks(lines: list[_Line]) -> Iterator[Block]:
+    whole = (_BROKEN_WORD.sub(" ", line.text).lower() for line in lines)
+    words = {word for text in whole for word in re.findall("[a-z]+", text)}
     for index, line in enumerate(lines):
         joint = "\n"
         if index and _was_wrapped(lines[index - 1], line, lines[max(index - 12, 0) : index + 12]):
             joint = joint_between(lines[index - 1].text, line.text)
-        yield Block(_cleaned(line.text), line.number, line.page, joint=joint)
+        yield Block(_cleaned(line.text, words), line.number, line.page, joint=joint)
 
 
 def _was_wrapped(line: _Line, following: _Line, around: list[_Line]) -> bool:
@@ -145,9 +172,13 @@ def _was_wrapped(line: _Line, following: _Line, around: list[_Line]) -> bool:
     return line.right + needed > edge and line.right - line.left > 8 * line.size
 
 
-def _cleaned(text: str) -> str:
+def _cleaned(text: str, words: set[str]) -> str:
+    def mended(broken: re.Match[str]) -> str:
+        """The document's other words tell a compound from a word that was broken."""
+        first, second = broken[1].lower(), broken[2]
+        is_compound = first + second not in words and {first, second} <= words
+        keeps_hyphen = is_compound or not (broken[1][-1:].islower() and second.islower())
+        return f"{broken[1]}{'-' * keeps_hyphen}{second}"
+
     text = _LOOK_ALIKE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    text = _CONTROL.sub("\ufffd", _SYLLABLE_BREAK.sub("", text).replace(_HYPHEN, "-"))
-    # Justified Chinese comes with a space between every two characters.
-    unspaced, spaces = _UNSPACED.subn("", text)
-    return unspaced if spaces > len(text) / 4 else text
+    return _CONTROL.sub("\ufffd", _BROKEN_WORD.sub(mended, text).replace(_HYPHEN, "-"))

@@ -94,7 +94,7 @@ class Reading:
             return sections(plain_text.blocks(decoding.lines(pieces)))
         usual, self.columns, objects = json_records.recognised(json_records.objects(pieces))
         self.format = self._choices.format or usual
-        return json_records.records(objects, self.format, self._choices)
+        return json_records.records(objects, self.name, self.format, self._choices)
 
     def _brat(self) -> Record:
         if self._standoff is None:

@@ -17,7 +17,7 @@ def width(line: str) -> int:
 
 
 def could_go_on(line: str, following: str) -> bool:
-    if not line or not following or _ENDED.search(line[-5:]):
+    if not line or not following or (_ENDED.search(line[-5:]) and not following[0].islower()):
         return False
     # “压力为” and then “3.5 MPa” is no new clause.
     starts_clause = _CLAUSE.match(following) and (following[0] == "第" or line[-1] == ".")

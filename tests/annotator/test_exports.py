@@ -2,11 +2,14 @@ import csv
 import io
 import json
 
+import pytest
+
+from annotator.actions.exports import FORMATS
 from annotator.actions.imports.files import ImportOptions, import_file
 from annotator.queries.agreement import agreement
 from annotator.queries.status import status
 from annotator.queries.training import snapshot
-from tests.cast import facts, load, make_project
+from tests.cast import bring, facts, load, make_project
 from tests.texts import BEARING, FAULT, LEAK, PART, PUMP, STATE, fault, record, reports, spo
 
 
@@ -64,3 +67,26 @@ def test_a_round_trip_keeps_the_projects_state(project, manager, first, second):
     assert agreement(copy).by_pair() == agreement(project).by_pair()
     assert snapshot(copy, "bag") == snapshot(project, "bag")
     assert (status(copy).disputed, status(copy).rejected) == (1, 1)
+
+
+@pytest.mark.parametrize("name", ["doccano", "opennre"])
+def test_answers_go_to_another_tool_and_come_back(project, manager, name):
+    load(project, record("🚗" + LEAK, PUMP.shifted(1), BEARING.shifted(1)), "甲。", split="test")
+    load(project, *reports()[:5], record(LEAK, PUMP, annotator="li"))
+    copy = make_project("copy")
+    suffix = FORMATS[name].suffix
+    assert bring(copy, f"a.{suffix}", download(manager, name), split=None).skipped == []
+    assert (facts(copy), status(copy).settled_triples) == (facts(project), 7)
+    assert copy.passages.get(text="🚗" + LEAK).split == "test"
+    assert copy.passages.filter(complete=True).count() == (6 if name == "doccano" else 0)
+    assert copy.verdicts.count() == (0 if name == "doccano" else 4)
+
+
+def test_annotators_go_to_doccano_apart_and_come_back_apart(project, manager):
+    load(project, record(LEAK, PUMP, annotator="li"), record(LEAK, annotator="wu"))
+    load(project, *(record("水泵漏水", PUMP, annotator=name) for name in ("li", "wu")))
+    load(make_project("other"), record(LEAK, annotator="stranger"))
+    copy = make_project("copy")
+    report = bring(copy, "a.zip", download(manager, "doccano-annotators"))
+    assert [file.name for file in report.imported.files.order_by("id")] == ["li.jsonl", "wu.jsonl"]
+    assert (status(copy), facts(copy)) == (status(project), facts(project))

@@ -17,6 +17,26 @@ def pieces(text, spans):
         ["他说：“停机！”", "油压为3.5兆帕。"],
         ["1. 检查油路；\r\n", "2. 更换滤芯"],
         ["See Fig. 2, e.g. Pump A. B runs at 3.5 bar. ", "It leaks."],
+        [
+            "他说：“停机！快走。”",
+            "大家喊“撤！”就跑了。",
+            "“好。”他答道。",
+            "油泵（已停用。勿动）在左舷。",
+        ],
+        [
+            "步骤如下：1. 断电；2.3. 验电。",
+            "3．挂牌。",
+            "见《为何漏油？》一文。",
+            "详见 a.cn/?id=3。",
+        ],
+        ["轴承磨损.", "更换后为0.5mm。", "“未闭合的引号。", "照常切分。"],
+        ["Acme Co., Ltd. Shanghai sent No. 5 on Jan. 3 to the U.S. Navy. ", "Dr. J. Li saw it. "],
+        [
+            "It came from Acme Inc. ",
+            "The oil was at 40 °C. ",
+            "Seals, pins etc. were worn! ",
+            "Why?",
+        ],
     ],
 )
 def test_sentences_end_where_a_reader_would_end_them(expected):
@@ -55,3 +75,9 @@ def test_passages_tile_the_text_and_spare_what_must_stay_whole(parts, spans):
 def test_names_fold_width_case_and_spacing():
     assert fold("Ｃ 919 Ⅱ") == fold("c919ii") != fold("c919")
     assert fold_with_origins("A ㎏𠮷") == ("akg𠮷", [0, 2, 2, 3])
+
+
+def test_labels_that_overlap_all_the_way_make_no_endless_passage():
+    text = ("甲" * 99 + "。") * 120
+    cut = passages(text, "zh", [(start, start + 150) for start in range(0, len(text), 100)])
+    assert [end - start for start, end in cut] == [4900, 4900, 2200]

@@ -1,11 +1,11 @@
 """Evidence comes and goes. These run inside `writing`."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from django.db.models import QuerySet
 
-from annotator.actions.graph.facts import Edge, fact_ids, recount
+from annotator.actions.graph.facts import Edge, count_passages, fact_ids, recount
 from annotator.actions.graph.linking import links_to
 from annotator.models import Document, Evidence, Passage, Project, Verdict
 from annotator.models.bulk import chunks, insert
@@ -22,6 +22,19 @@ _BETWEEN = """
     SELECT document_id, head_id, relation_id, tail_id FROM pair CROSS JOIN annotator_evidence
     WHERE head_id = pair.head AND tail_id = pair.tail
 """
+
+
+class Located(Protocol):
+    """A passage, as far as its evidence needs it."""
+
+    @property
+    def pk(self) -> int: ...
+    @property
+    def text(self) -> str: ...
+    @property
+    def document_id(self) -> int: ...
+    @property
+    def line(self) -> int: ...
 
 
 class Support(NamedTuple):
@@ -42,6 +55,13 @@ def linked(project: Project, facts: Sequence[types.Fact]) -> list[Edge]:
 def add_evidence(project: Project, supports: Sequence[Support]) -> None:
     edges = linked(project, [triple.fact_in(passage.text) for passage, triple, _ in supports])
     _store(project, edges, [_source(*support) for support in supports])
+
+
+def add_first_evidence(project: Project, found: Sequence[tuple[Located, Triple]]) -> None:
+    """Of passages that have none yet. However much its facts have already, it takes no longer."""
+    edges = linked(project, [triple.fact_in(passage.text) for passage, triple in found])
+    facts = _file(project, edges, [_source(passage, triple, None) for passage, triple in found])
+    count_passages(zip(facts, (passage.pk for passage, _ in found), strict=True))
 
 
 def add_rows(project: Project, table: Document, lines: Sequence[tuple[int, types.Fact]]) -> int:
@@ -76,7 +96,7 @@ def remove_evidence(project: Project, evidence: QuerySet[Evidence]) -> int:
     return len(facts)
 
 
-def _source(passage: Passage, triple: Triple, verdict: Verdict | None) -> dict[str, Any]:
+def _source(passage: Located, triple: Triple, verdict: Verdict | None) -> dict[str, Any]:
     start, end = quote(passage.text, *triple.extent)
     return {
         "document_id": passage.document_id,
@@ -90,7 +110,13 @@ def _source(passage: Passage, triple: Triple, verdict: Verdict | None) -> dict[s
 
 
 def _store(project: Project, edges: Sequence[Edge], sources: Sequence[dict[str, Any]]) -> None:
+    recount(project, _file(project, edges, sources), may_leave=False)
+
+
+def _file(
+    project: Project, edges: Sequence[Edge], sources: Sequence[dict[str, Any]]
+) -> list[int | None]:
     facts = fact_ids(project, edges)
     filed = zip(facts, edges, sources, strict=True)
     insert(Evidence, ({"fact_id": fact, **edge.columns, **source} for fact, edge, source in filed))
-    recount(project, facts, may_leave=False)
+    return facts

@@ -1,6 +1,6 @@
 """Facts come and go with their evidence, and keep count of it. These run inside `writing`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -19,6 +19,12 @@ _TALLY = """
                COALESCE(min(CASE WHEN passage_id IS NOT NULL THEN id END), min(id), 0)
         FROM annotator_evidence WHERE fact_id = annotator_fact.id
     ) WHERE id IN ({})
+"""
+_MORE_SOURCES = """
+    UPDATE annotator_fact SET sources = sources + %s, first_evidence = COALESCE(
+        (SELECT id FROM annotator_evidence WHERE id = first_evidence AND passage_id IS NOT NULL),
+        (SELECT min(id) FROM annotator_evidence WHERE fact_id = %s AND passage_id = %s)
+    ) WHERE id = %s
 """
 _DROP = (
     "DELETE FROM annotator_fact WHERE sources = 0 AND id IN ({}) RETURNING claim, head_id, tail_id"
@@ -87,6 +93,16 @@ def recount(project: Project, facts: Iterable[int | None], *, may_leave: bool = 
         execute(_TALLY.format(placeholders(some)), some)
         if may_leave:
             _follow(project, rows(_DROP.format(placeholders(some)), some), -1)
+
+
+def count_passages(added: Iterable[tuple[int | None, int]]) -> None:
+    """As `recount`, after each (fact, passage) has got its first evidence, in this order."""
+    passages: defaultdict[int, dict[int, None]] = defaultdict(dict)
+    for fact, passage in added:
+        if fact:
+            passages[fact][passage] = None
+    more = [(len(own), fact, next(iter(own)), fact) for fact, own in passages.items()]
+    execute_each(_MORE_SOURCES, more)
 
 
 def update_standings(project: Project, claims: Collection[int]) -> None:

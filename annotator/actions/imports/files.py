@@ -14,6 +14,7 @@ from django.utils.translation import gettext_noop, override
 from annotator.actions.base import RefusedError, log, refusing, with_pauses, writing
 from annotator.actions.corpus import cleaned_tags
 from annotator.actions.imports.options import ImportOptions as ImportOptions
+from annotator.actions.imports.pace import in_bulk
 from annotator.actions.imports.report import ImportReport, Outcome, located
 from annotator.actions.imports.storing import store_texts
 from annotator.actions.imports.survey import Survey
@@ -85,7 +86,7 @@ def import_entries(
         with writing(project):
             result = imported.files.create(name=entry.name)
         try:
-            with refusing(), entry.reading(project.text_language, options) as reading:
+            with refusing(), in_bulk(), entry.reading(project.text_language, options) as reading:
                 _import(imported, result, entry, reading, options, _within(entry, progress))
             result.state = ImportedFile.State.DONE
         except (UnreadableFileError, RefusedError) as error:

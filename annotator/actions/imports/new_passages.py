@@ -7,7 +7,7 @@ from django.db import connection
 from django.db.models import Model
 from django.utils import timezone
 
-from annotator.actions.graph.evidence import Support, add_evidence
+from annotator.actions.graph.evidence import add_first_evidence
 from annotator.actions.imports.cutting import Source
 from annotator.actions.imports.report import Outcome
 from annotator.actions.imports.splits import Splitter
@@ -27,10 +27,11 @@ _ROWS_A_STATEMENT = 500
 class NewPassage:
     """Not stored yet. It takes labels for as long as they need no judgement."""
 
-    __slots__ = ("answer", "closed", "columns", "opinions", "pk", "text")
+    __slots__ = ("answer", "closed", "columns", "document_id", "line", "opinions", "pk", "text")
 
     def __init__(self, columns: Columns) -> None:
         self.columns, self.text, self.pk = columns, columns["text"], 0
+        self.document_id, self.line = columns["document_id"], columns["line"]
         self.answer: tuple[Labels, bool] | None = None  # with whether it is complete
         self.opinions: dict[User, tuple[Labels, bool]] = {}
         self.closed = False
@@ -69,6 +70,7 @@ class NewPassages:
         self._project, self._user = outcome.project, outcome.file.part_of.user
         self._waiting: list[NewPassage] = []
         self._blank: Columns = {}
+        self._packed: dict[Labels, str] = {}  # annotations that agree are packed once
 
     def cut(self, source: Source) -> list[NewPassage]:
         record, counts, document = source.record, self._outcome.counts, self._outcome.document
@@ -115,16 +117,10 @@ class NewPassages:
             ):
                 new.pk = pk
         self._store_annotations([new for new in waiting if new.opinions])
-        supports = []
-        for new in waiting:
-            if new.answer and new.answer[0].triples:
-                where = {
-                    name: new.columns[name] for name in ("document_id", "line", "page", "split")
-                }
-                passage = Passage(id=new.pk, text=new.text, **where)
-                supports += [Support(passage, triple) for triple in sorted(new.answer[0].triples)]
-        if supports:
-            add_evidence(self._project, supports)
+        answered = [(new, new.answer[0].triples) for new in waiting if new.answer]
+        if found := [(new, triple) for new, triples in answered for triple in sorted(triples)]:
+            add_first_evidence(self._project, found)
+        self._packed.clear()
 
     def _decide(self, new: NewPassage) -> None:
         """What `reconcile` would, with every annotation there at once."""
@@ -157,7 +153,9 @@ class NewPassages:
         insert(Annotation, rows)
 
     def _json(self, labels: Labels) -> str:
-        return packed_json(labels, self._project.catalogue)
+        if labels not in self._packed:
+            self._packed[labels] = packed_json(labels, self._project.catalogue)
+        return self._packed[labels]
 
 
 def _columns_of(row: Model) -> Columns:

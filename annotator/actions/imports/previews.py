@@ -140,7 +140,7 @@ def forbidden_pairs(
     project: Project, usage: Usage, options: ImportOptions
 ) -> Counter[tuple[str, str, str]]:
     """Of types and relations that the ontology has, once the file's are mapped to them."""
-    schema = project.catalogue.schema
+    catalogue, schema = project.catalogue, project.catalogue.schema
     matcher = Matcher(project.catalogue, options)
     found: Counter[tuple[str, str, str]] = Counter()
     for (head, relation, tail), count in usage.shapes.items():
@@ -148,5 +148,6 @@ def forbidden_pairs(
         head, tail = matcher.type_pair(matcher.type_name(head), relation, matcher.type_name(tail))
         is_known = relation in schema.pairs and {head, tail} <= set(schema.entity_types)
         if is_known and not schema.allows(head, relation, tail):
-            found[head, relation, tail] += count
+            first, last = (catalogue.types.by_name[name].label for name in (head, tail))
+            found[first, catalogue.relations.by_name[relation].label, last] += count
     return found

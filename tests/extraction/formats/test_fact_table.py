@@ -1,4 +1,5 @@
 import io
+from pathlib import Path
 
 import pytest
 import xlsxwriter
@@ -6,16 +7,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extraction.formats import limits, reading, spreadsheet
+from extraction.formats.choices import Choices
 from extraction.formats.graph import Edge
 from extraction.formats.problems import UnreadableFileError
 from extraction.types import Entity, Fact
+from tests.documents import workbook
 
 EXPECTED = [("水泵", "故障", "漏水, 渗油"), ("6205", "故障", "磨损")]
 
 
-def read(content, name="facts.csv", encoding="utf-8"):
+def read(content, name="facts.csv", encoding="utf-8", **choices):
     data = content if isinstance(content, bytes) else content.encode(encoding)
-    return reading.read(io.BytesIO(data), name, "zh")
+    return reading.read(io.BytesIO(data), name, "zh", Choices(**choices))
 
 
 def facts(records):
@@ -24,16 +27,6 @@ def facts(records):
 
 def names(records):
     return [(head.name, relation, tail.name) for head, relation, tail in facts(records)]
-
-
-def workbook(*sheets):
-    file = io.BytesIO()
-    with xlsxwriter.Workbook(file) as book:
-        for rows in sheets:
-            sheet = book.add_worksheet()
-            for number, row in enumerate(rows):
-                sheet.write_row(number, 1, row)
-    return file.getvalue()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
@@ -116,3 +109,58 @@ def test_the_graphs_own_csv_reads_back(pairs):
     edges = [Edge(h, "部件", "故障", t, "状态", quote=t) for h, t in pairs]
     expected = [Fact(Entity(h, "部件"), "故障", Entity(t, "状态")) for h, t in pairs]
     assert facts(read(b"".join(spreadsheet.write_facts(edges)))) == expected
+
+
+def test_an_old_workbook_reads_like_a_new_one():
+    records = read((Path(__file__).parent / "facts.xls").read_bytes(), "facts.xls")
+    assert names(records) == [("水泵", "故障", "漏水"), ("水泵", "故障", "异响"), EXPECTED[1]]
+    assert [record.line for record in records] == [5, 6, 7]
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused_before_room_is_made_for_it():
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["text", "水泵漏水"])
+        sheet.write("XFD1048576", "x")
+    with pytest.raises(UnreadableFileError, match="row 1048576 and column 16384"):
+        read(file.getvalue(), "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "column"),
+    [
+        ('故障台账\n\n编号;现象 描述\n7;"水泵漏水;\r\n停机"\n;\n', "a.csv", "现象描述"),
+        ('ID\tText\r7\t"水泵漏水;\r停机"', "a.tsv", ""),
+        (workbook([["台账"], [], ["编号", "现象"], [7, "水泵漏水;\n停机"]]), "a.xlsx", "现象"),
+        ('{"id": 7, "Body": "水泵漏水;\\n停机"}', "a.json", "body"),
+    ],
+    ids=range(4),
+)
+def test_a_column_gives_texts(content, name, column):
+    found = read(content, name, text_column=column)
+    assert [(record.id, record.text) for record in found] == [("7", "水泵漏水;\n停机")]
+
+
+def test_a_table_without_a_header_is_read_by_position():
+    chosen = {"head_column": "#3", "tail_column": "#1", "relation": "故障"}
+    assert names(read("漏水,旧,水泵\n磨损,新,轴承", **chosen))[0] == ("水泵", "故障", "漏水")
+
+
+def test_a_column_that_is_not_there_is_answered_with_those_that_are():
+    with pytest.raises(UnreadableFileError, match="The table has: 序号, 供应商, 产品, 地区"):
+        read("名录;;;二月\n序号;供应商;产品;地区\n1;甲厂;水泵;上海\n", text_column="正文")
+
+
+def test_a_sheet_that_is_passed_over_is_reported_and_a_later_one_is_named():
+    found = read(workbook([["text"], ["甲"]], [["说明"]], [["text"], ["乙"]]), "a.xlsx")
+    assert [(record.text, record.file) for record in found] == [
+        ("甲", ""),
+        ("乙", "a.xlsx [Sheet3]"),
+    ]
+    assert "“Sheet2”" in str(found[1].problems[0])
+
+
+def test_aliases_come_from_several_columns_and_keep_a_companys_comma():
+    [found] = read('名称,类型,别名1,别名2\n甲厂,组织,甲公司、甲,"Jia Co., Ltd."\n')
+    assert (found.text, found.aliases) == ("甲厂", ("甲公司", "甲", "Jia Co., Ltd."))

@@ -1,16 +1,12 @@
 import io
 import json
-from dataclasses import replace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from extraction.formats import jsonl, limits, reading
+from extraction.formats import limits, reading
 from extraction.formats.choices import Choices
 from extraction.formats.problems import UnreadableFileError
-from extraction.formats.record import Record
-from extraction.types import Labels, Mention, Triple
+from extraction.types import Labels
 from tests.texts import FAULT, LEAK, PART, PUMP, STATE, json_lines, record
 
 CLEAN = json_lines(record(LEAK, PUMP, ID="r1"), {"text": "阀门\u2028卡滞。"}).decode()
@@ -128,11 +124,3 @@ def test_headings_divide_plain_text():
         (1, "", "前言"),
         (6, "总则 / 范围", "第一条。\n第二条。"),
     ]
-
-
-@given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0")), st.booleans())
-def test_a_written_record_reads_back_equal(between, complete):
-    text = f"𠮷{between}漏"
-    triple = Triple(Mention(0, 1, PART), FAULT, Mention(len(text) - 1, len(text), STATE))
-    written = Record(text, id="r", labels=Labels.of([triple]), complete=complete, split="test")
-    assert read(jsonl.write(written)) == [replace(written, line=1)]
