@@ -10,31 +10,38 @@ from django.db.models import Q
 from annotator.actions.training.predictor import Predictor
 from annotator.models import Project, Split
 from annotator.queries.claims import claims_of, statement_of
-from annotator.queries.corpus import EVALUATION
 from annotator.queries.training import evaluation_examples
 from extraction import calibration, evaluation, platt, scoring
 from extraction.bag.model import BagModel
 from extraction.calibration import Calibration
-from extraction.scoring import LOWEST_SCORE, Found
+from extraction.scoring import Found
 from extraction.types import Example, Prediction, Progress
 
 MOST_ERRORS = 200
 
 
 def evaluate(project: Project, predictor: Predictor, progress: Progress) -> dict[str, Any]:
-    """Scores on the reserved passages that are complete by now. None for a split with none."""
-    threshold = predictor.threshold
-    scores: dict[str, Any] = {"threshold": threshold}
-    for split in EVALUATION:
-        examples = evaluation_examples(project, split)
-        scores[split.value] = None
-        if examples:
-            found = predictions(predictor, examples, progress, min(LOWEST_SCORE, threshold))
-            relations = project.catalogue.schema.relations
-            report = asdict(evaluation.evaluate(examples, found, threshold, relations))
-            queued = _as_queued(project, predictor, examples, scoring.at_least(found, threshold))
-            report["calibration_error"] = calibration.calibration_error(queued) if queued else None
-            scores[split.value] = report.pop("overall") | report
+    """Scores on the reserved passages that are complete by now."""
+    validation = evaluation_examples(project, Split.VALIDATION)
+    found = predictions(predictor, validation, progress, predictor.lowest)
+    return evaluate_further(project, predictor, validation, found, progress)
+
+
+def evaluate_further(
+    project: Project,
+    predictor: Predictor,
+    validation: Sequence[Example],
+    found: Found,
+    progress: Progress,
+) -> dict[str, Any]:
+    """For a caller that has had the validation passages read already."""
+    test = evaluation_examples(project, Split.TEST)
+    on_test = predictions(predictor, test, progress, predictor.lowest)
+    scores = {
+        "threshold": predictor.threshold,
+        Split.VALIDATION.value: _figures(project, predictor, validation, found),
+        Split.TEST.value: _figures(project, predictor, test, on_test),
+    }
     if isinstance(predictor.model, BagModel):
         scores["distant"] = asdict(predictor.model.report)
     return scores
@@ -68,6 +75,18 @@ def errors(examples: Sequence[Example], found: Found) -> list[Any]:
             yield from ((example.text, triple, None) for triple in missed)
 
     return list(islice(each(), MOST_ERRORS))
+
+
+def _figures(
+    project: Project, predictor: Predictor, examples: Sequence[Example], found: Found
+) -> Any:
+    if not examples:
+        return None
+    threshold, relations = predictor.threshold, project.catalogue.schema.relations
+    report = asdict(evaluation.evaluate(examples, found, threshold, relations))
+    queued = _as_queued(project, predictor, examples, scoring.at_least(found, threshold))
+    report["calibration_error"] = calibration.calibration_error(queued) if queued else None
+    return report.pop("overall") | report
 
 
 def _as_queued(

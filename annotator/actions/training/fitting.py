@@ -13,7 +13,12 @@ from annotator.actions import distant
 from annotator.actions.base import RefusedError, log, writing
 from annotator.actions.training import archives
 from annotator.actions.training.continuing import starting_point
-from annotator.actions.training.evaluating import errors, evaluate, fit_calibration, predictions
+from annotator.actions.training.evaluating import (
+    errors,
+    evaluate_further,
+    fit_calibration,
+    predictions,
+)
 from annotator.actions.training.predictor import Model, Predictor
 from annotator.actions.training.requests import require_something_to_learn
 from annotator.actions.training.versions import activate, prune_weights
@@ -27,7 +32,13 @@ from extraction.distant.watch import part
 from extraction.joint import settings as joint_settings
 from extraction.joint import training as joint_training
 from extraction.model_folder import best_device
-from extraction.types import EncoderUnavailableError, Example, Progress, TooLittleDataError
+from extraction.types import (
+    EncoderUnavailableError,
+    Example,
+    Prediction,
+    Progress,
+    TooLittleDataError,
+)
 
 
 @dataclass(frozen=True)
@@ -133,12 +144,13 @@ def _score(
     project, raw = version.project, Predictor(model, version)
     triples = sum(len(example.labels.triples) for example in validation)
     version.threshold_tuned = triples >= scoring.ENOUGH_VALIDATION_TRIPLES
+    found = predictions(raw, validation, progress, raw.lowest)
     if version.threshold_tuned:
-        found = predictions(raw, validation, progress, min(scoring.LOWEST_SCORE, raw.threshold))
         version.calibration = fit_calibration(project, raw, validation, found)
     predictor = Predictor(model, version)
-    version.scores = evaluate(project, predictor, progress)
-    found = predictions(predictor, validation, progress)
+    found = [[Prediction(t, predictor.calibrate(score)) for t, score in row] for row in found]
+    version.scores = evaluate_further(project, predictor, validation, found, progress)
+    found = scoring.at_least(found, predictor.threshold)
     version.errors = errors(validation, found)
 
     active = active_version(project, version.kind)

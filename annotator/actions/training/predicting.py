@@ -75,7 +75,8 @@ def read_passages(
     least = max(predictor.threshold, WORTH_A_LOOK if version.calibration else 0)
     rows: Sequence[Sequence[Proposed]]
     if is_joint:
-        rows = predictor.extract(list(texts.values()), min(least, _STILL_IN_DOUBT), progress)
+        floor = min(least, max(predictor.lowest, _STILL_IN_DOUBT))
+        rows = predictor.extract(list(texts.values()), floor, progress)
     else:
         rows = _new_facts(project, predictor, list(texts.values()), least, progress)
     found: list[tuple[int, Sequence[Proposed]]] = list(zip(texts, rows, strict=True))

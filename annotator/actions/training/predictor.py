@@ -7,6 +7,7 @@ from annotator.models import ModelVersion
 from extraction.bag.model import BagModel
 from extraction.calibration import Calibration
 from extraction.joint.model import JointModel
+from extraction.scoring import LOWEST_SCORE
 from extraction.types import Prediction, Progress, Supported, Triple, no_progress
 
 Model = JointModel | BagModel
@@ -16,8 +17,9 @@ Scored = TypeVar("Scored", Prediction, Supported)
 class Predictor:
     def __init__(self, model: Model, version: ModelVersion) -> None:
         self.model = model
-        self._calibrate = Calibration(*version.calibration or ())
-        self.threshold = self._calibrate(model.threshold)
+        self.calibrate = Calibration(*version.calibration or ())
+        self.threshold = self.calibrate(model.threshold)
+        self.lowest = self.calibrate(min(LOWEST_SCORE, model.threshold))  # where curves begin
         catalogue = version.project.catalogue
         self._schema = catalogue.schema
         self._types, self._relations = (
@@ -43,7 +45,7 @@ class Predictor:
         return [list(self._present(row)) for row in found]
 
     def _raw(self, score: float | None) -> float | None:
-        return None if score in (None, self.threshold) else self._calibrate.inverse()(score or 0)
+        return None if score in (None, self.threshold) else self.calibrate.inverse()(score or 0)
 
     def _present(self, found: Sequence[Scored]) -> Iterator[Scored]:
         for scored in found:
@@ -52,4 +54,4 @@ class Predictor:
             triple = Triple(head, self._relations.get(relation, ""), tail)
             if self._schema.allows(head.type, triple.relation, tail.type):
                 triple = self._schema.canonical(triple)
-                yield scored._replace(triple=triple, score=self._calibrate(scored.score))
+                yield scored._replace(triple=triple, score=self.calibrate(scored.score))
