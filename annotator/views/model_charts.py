@@ -19,7 +19,7 @@ def over_versions(versions: Sequence[ModelVersion]) -> dict[str, Any] | None:
         scored = [(v.number, v.scores[split]) for v in versions if v.scores[split]]
         points = [(number + shift, s["f1"], *s["f1_interval"]) for number, s in scored]
         lines += [Line(str(Split(split).label), points, dotted=True)] if points else []
-    if not lines:
+    if not lines or len(versions) < 2:
         return None
     ticks = [(v.number, f"v{v.number}") for v in versions[:: 1 + len(versions) // _MOST_TICKS]]
     ends = (versions[0].number - 0.5, ""), (versions[-1].number + 0.5, "")

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from typing import Any
 
 from django import forms
@@ -97,10 +98,10 @@ def try_text(request: HttpRequest, member: Member) -> HttpResponse:
     if job:
         text, known = job.options["text"], versions_by_id(project)
         context["busy"] = job.unfinished
-        context["found"] = [
-            (spelled(project, text, Triple.read(triple)), score_of(known.get(version_id), score))
-            for triple, score, version_id in job.found
-        ]
+        scores = defaultdict(list)
+        for triple, score, version_id in sorted(job.found, key=lambda found: -found[1]):
+            scores[Triple.read(triple)].append(score_of(known.get(version_id), score))
+        context["found"] = [(spelled(project, text, t), " · ".join(s)) for t, s in scores.items()]
     return page_or_fragment(request, member, "training/try", **context)
 
 

@@ -38,6 +38,8 @@ def scores(candidate: Candidate, versions: Mapping[int, ModelVersion]) -> str:
 
 def score_of(version: ModelVersion | None, score: float) -> str:
     source = f"{version.get_kind_display()} v{version.number}" if version else _("Imported")
-    if version and version.calibration:
-        return f"{source} {score:.2f}"
-    return _("%(source)s %(score)s (uncalibrated)") % {"source": source, "score": f"{score:.2f}"}
+    calibrated = version and version.calibration
+    template = (
+        _("%(source)s: %(score)s") if calibrated else _("%(source)s: %(score)s (uncalibrated)")
+    )
+    return template % {"source": source, "score": f"{score:.2f}"}

@@ -25,7 +25,7 @@ def test_training_gets_verdicts_and_leaves_the_unjudged_unknown(project, passage
 
 def test_two_models_make_one_item(project, passage, reviewer):
     propose(project, version(project, "bag"), passage, PUMP)
-    assert reviewer.open("review_facts").context["lead"]["scores"].count("v1 0.90") == 2
+    assert reviewer.open("review_facts").context["lead"]["scores"].count("v1: 0.90") == 2
     assert len(editor_state(reviewer.open("review"))["proposals"]) == 3
     assert status(project).proposals_pending == 3
     reviewer.judge(passage, PUMP, "accept")
