@@ -21,6 +21,12 @@ from benchmarks.services import Redis, database_named
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 WINDOW = (1366, 768)
+
+_MAKE_A_TOKEN = """
+from django.contrib.auth.models import User
+from annotator.actions.tokens import create_token
+print(create_token(User.objects.create_superuser("script"), "a script", days=1))
+"""
 _OF_ANOTHER_SITE = ("DATABASE_URL", "CELERY_BROKER_URL", "TRIPLELOOM_S3_BUCKET", "TRIPLELOOM_URL")
 
 
@@ -51,6 +57,9 @@ class Site:
         """Returns the path at which the new member chooses a password."""
         printed = self.run("add_member", slug, name, "--role", role)
         return str(re.findall(r"/password/\S+", printed)[0])
+
+    def administrators_token(self) -> str:
+        return self.run("shell", "--no-imports", "--command", _MAKE_A_TOKEN).strip()
 
     @contextmanager
     def serving(self, command: str = "serve", *options: str) -> Iterator[Server]:

@@ -117,6 +117,8 @@ def preset(name: str) -> OntologySpec:
 
 
 def parse(text: str) -> OntologySpec:
+    if not text.strip():
+        raise OntologyError(_("The file is empty."))
     if len(text) > MAX_CHARACTERS:
         raise OntologyError(_("An ontology file has at most %s characters.") % MAX_CHARACTERS)
     try:
@@ -136,7 +138,9 @@ def convert(document: object) -> OntologySpec:
 
 
 def write(spec: OntologySpec) -> str:
-    return tomli_w.dumps(msgspec.to_builtins(spec), multiline_strings=True)
+    return "# An ontology for Tripleloom.\n\n" + tomli_w.dumps(
+        msgspec.to_builtins(spec), multiline_strings=True
+    )
 
 
 def grouped(pairs: Iterable[tuple[str, str]]) -> tuple[PairsSpec, ...]:

@@ -7,6 +7,7 @@ from annotator.actions.base import ConflictError, writing
 from annotator.actions.graph.evidence import linked
 from annotator.actions.graph.merging import add_aliases
 from annotator.actions.graph.rulings import rule
+from annotator.actions.imports.files import ImportOptions, import_file
 from annotator.actions.ontology.revising import UnconfirmedError, revise
 from annotator.models import Evidence, Passage, Project
 from annotator.queries.training import snapshot
@@ -29,6 +30,7 @@ from tests.texts import (
 )
 
 MEASURED = Triple(PUMP.head._replace(type=MEASURE), MEASURE_FAULT, PUMP.tail)
+NAMES = ImportOptions(format="aliases")
 INSIDE = Triple(BEARING.head, PART_OF, PUMP.head)
 
 
@@ -206,9 +208,11 @@ def test_merged_types_join_their_entities_aliases_and_rulings(project, editor):
     with writing(project):
         add_aliases(project, [(Entity("水泵", MEASURE), "泵"), (Entity("轴承", MEASURE), "轴瓦")])
         rule(project, None, linked(project, [MEASURED.fact_in(LEAK)])[0], holds=False)
+    import_file(project, None, io.BytesIO(f"name,type\n水泵,{MEASURE}".encode()), "n.csv", NAMES)
     kept = uids(project) - {project.entities.get(name="水泵", type__name=MEASURE).uid}
     editor.do("merge", MEASURE, PART).confirm()
     assert uids(project) == kept
+    assert project.entities.get(name="水泵", listed=True).listings.exists()
     aliases = project.entities.exclude(root=None).values_list("name", "root__name", "type__name")
     assert sorted(aliases) == [("泵", "水泵", PART), ("轴瓦", "轴承", PART)]
     assert facts(project) == [("水泵", FAULT, "漏水"), ("轴承", MEASURE_FAULT, "磨损")]

@@ -23,6 +23,7 @@ def test_each_type_is_worded_in_both_languages_and_has_a_key(db, name):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        (" \n", "empty"),
         ("entity_types = 3", "Expected `array`"),
         ("[[entity_types]\n", "line 1"),
         ('entity_types = [{name = "a"}, {name = "Ａ"}]', "declared twice"),

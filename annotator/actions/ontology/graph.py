@@ -1,19 +1,32 @@
 """Entities, evidence and facts follow an ontology edit. These run inside `writing`."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from annotator.actions.base import log
 from annotator.actions.graph.evidence import remove_evidence
 from annotator.actions.graph.filing import reclaim
 from annotator.actions.graph.rulings import withdraw_ruling
-from annotator.actions.ontology.rows import SPANS, in_batches, runs_backwards, turn
+from annotator.actions.ontology.rows import SPANS, in_batches
 from annotator.models import Edit, Entity, Evidence, Project, Ruling
+from annotator.models.bulk import execute_each
 from annotator.models.sql import update
 from annotator.queries.ontology import Impact, evidence_of
 from ontology.migration import Migration
+
+_RETYPE = """
+    UPDATE annotator_entity SET type_id = %s, root_id = %s, merged_into_id = %s WHERE id = %s
+"""
+_LINKS = (
+    *((table, end, "") for table in ("evidence", "ruling") for end in ("head_id", "tail_id")),
+    *(("edit", end, f"AND kind = '{Edit.Kind.KEEP_APART}'") for end in ("entity_id", "other_id")),
+)
+_RELIST = """
+    UPDATE annotator_listedname SET entity_id = %s WHERE entity_id = %s
+    AND document_id NOT IN (SELECT document_id FROM annotator_listedname WHERE entity_id = %s)
+"""
 
 
 def remove(project: Project, user: User, impact: Impact) -> None:
@@ -41,6 +54,7 @@ def move(project: Project, impact: Impact) -> None:
     linked = Q(head__type__in=types) | Q(tail__type__in=types) | Q(relation__in=relations)
     typed = Q(head_type__in=types) | Q(tail_type__in=types) | Q(relation__in=relations)
     evidence = evidence_of(project).filter(linked)
+    _turn_symmetric(evidence, migration)
     for repeats in in_batches(Evidence, _repeats(evidence, migration)):
         remove_evidence(project, repeats)
     reclaim(project, project.rulings.filter(linked), evidence, project.proposals.filter(typed))
@@ -71,49 +85,57 @@ def _merge_types(project: Project, source: int, target: int) -> list[int]:
     for pk, twin in twins.items():
         if (root := root_of(entities[pk])) != root_of(twin):
             joined[root] = root_of(twin)
-        _hand_over(entities[pk], twin)
+    _hand_over([(entities[pk], twin) for pk, twin in twins.items()])
 
-    roots = {pk: root_of(row) for pk, row in entities.items()}
+    changes = []
     for pk, row in entities.items():
         if pk in twins:
-            row.root_id = row.merged_into_id = None
-        else:
-            row.type_id = target
-            if roots[pk] != (row.root_id or pk):
-                row.root_id = row.merged_into_id = roots[pk]
-        update(row, "type", "root", "merged_into")
+            changes.append((source, None, None, pk))
+        elif (root := root_of(row)) != (row.root_id or pk):
+            changes.append((target, root, root, pk))
+        elif row.type_id == source:
+            changes.append((target, row.root_id, row.merged_into_id, pk))
+    execute_each(_RETYPE, changes)
     return list(twins)
 
 
-def _hand_over(entity: Entity, twin: Entity) -> None:
-    for model in (Evidence, Ruling):
-        model.objects.filter(head=entity).update(head=twin)
-        model.objects.filter(tail=entity).update(tail=twin)
-    apart = Edit.objects.filter(kind=Edit.Kind.KEEP_APART)
-    apart.filter(entity=entity).update(entity=twin)
-    apart.filter(other=entity).update(other=twin)
-    entity.listings.exclude(document__in=twin.listings.values("document")).update(entity=twin)
-    if twin.name == twin.spelling and entity.name != entity.spelling:
-        twin.name = entity.name  # someone chose it
-    twin.listed |= entity.listed
-    update(twin, "name", "listed")
+def _hand_over(pairs: Sequence[tuple[Entity, Entity]]) -> None:
+    """From each entity to its twin."""
+    ids = [(twin.pk, entity.pk) for entity, twin in pairs]
+    for table, column, condition in _LINKS:
+        execute_each(
+            f"UPDATE annotator_{table} SET {column} = %s WHERE {column} = %s {condition}", ids
+        )
+    execute_each(_RELIST, [(twin, entity, twin) for twin, entity in ids])
+    for entity, twin in pairs:
+        was_renamed = entity.name != entity.spelling and twin.name == twin.spelling
+        if was_renamed or (entity.listed and not twin.listed):
+            twin.name = entity.name if was_renamed else twin.name
+            twin.listed |= entity.listed
+            update(twin, "name", "listed")
+
+
+def _turn_symmetric(evidence: QuerySet[Evidence], migration: Migration) -> None:
+    """From the earlier mention to the later one, as the labels now run."""
+    later_first = Q(tail_start__lt=F("head_start")) | Q(
+        tail_start=F("head_start"), tail_end__lt=F("head_end")
+    )
+    ends = ("head", "tail"), ("head_start", "tail_start"), ("head_end", "tail_end")
+    swapped = {one: F(other) for pair in ends for one, other in (pair, pair[::-1])}
+    evidence.filter(later_first, relation__in=migration.symmetric).update(**swapped)
 
 
 def _repeats(evidence: QuerySet[Evidence], migration: Migration) -> list[int]:
-    """Turns symmetric triples round, and finds the rows that now say what an earlier one does."""
-    same: defaultdict[object, list[int]] = defaultdict(list)
-    ids = list(evidence.filter(ruling=None).values_list("pk", flat=True))
-    for some in in_batches(Evidence, sorted(ids)):
-        for row in some.select_related("head", "tail"):
-            ends = [row.head_id, row.tail_id]
-            if row.passage_id:
-                ends = [row.head.type_id, row.tail.type_id]
-            if runs_backwards(row, migration):
-                ends.reverse()
-                turn(row, "start", "end", "id")
-                update(row, *SPANS, "head", "tail")
-            elif not row.passage_id and row.relation_id in migration.symmetric:
-                ends.sort()
-            place = row.document_id, row.passage_id, *(getattr(row, column) for column in SPANS)
-            same[place, row.verdict_id, row.relation_id, *ends].append(row.pk)
-    return [pk for ids in same.values() for pk in ids[1:]]
+    """The rows that now say what an earlier one does."""
+    place = "passage", "document", "verdict", "relation", *SPANS
+    columns = "pk", "head", "tail", "head__type", "tail__type", *place
+    seen, repeats = set(), []
+    for row in evidence.filter(ruling=None).order_by("pk").values_list(*columns, named=True):
+        # A passage's triple is the same wherever its links have been moved to.
+        ends = [row.head__type, row.tail__type] if row.passage else [row.head, row.tail]
+        if not row.passage and row.relation in migration.symmetric:
+            ends.sort()
+        if (statement := (*ends, *row[-len(place) :])) in seen:
+            repeats.append(row.pk)
+        seen.add(statement)
+    return repeats

@@ -1,31 +1,29 @@
 """Annotations and answers follow an ontology edit. This runs inside `writing`."""
 
+import json
 from collections.abc import Iterable
 
 from annotator.actions.ontology.rows import in_batches
 from annotator.actions.settling import reconcile
 from annotator.models import Annotation, Change, Passage, Project
-from annotator.models.sql import update
+from annotator.models.bulk import execute_each
 from annotator.queries.labelling import submitted
 from annotator.queries.ontology import Impact
 
+_ANSWER = "UPDATE annotator_passage SET answer = %s, revision = revision + 1 WHERE id = %s"
+_ANNOTATION = """
+    UPDATE annotator_annotation SET labels = %s, first_labels = %s, revision = revision + 1
+    WHERE id = %s
+"""
+
 
 def move(project: Project, impact: Impact) -> None:
-    """The log keeps each version as it was, under no name: this is nobody's work."""
     migrated = impact.migration.labels
 
-    def keep(versions: Iterable[tuple[int, dict[str, object]]]) -> None:
-        Change.objects.bulk_create(
-            Change(project=project, action="migrate", passage_id=pk, detail=detail)
-            for pk, detail in versions
-        )
-
     for passages in in_batches(Passage, impact.ids("answers", "moved", "removed")):
-        answered = passages.only("answer", "revision")
-        keep((passage.pk, {"labels": passage.answer}) for passage in answered)
-        for passage in answered:
-            passage.answer, passage.revision = migrated(passage.answer), passage.revision + 1
-            update(passage, "answer", "revision")
+        answers = list(passages.values_list("pk", "answer"))
+        _keep(project, ((pk, {"labels": answer}) for pk, answer in answers))
+        execute_each(_ANSWER, [(json.dumps(migrated(answer)), pk) for pk, answer in answers])
 
     touched = impact.ids("annotations", "moved", "removed")
     # Not one that a reviewer reopened although its annotators agreed.
@@ -36,13 +34,20 @@ def move(project: Project, impact: Impact) -> None:
         if not _unanimous(passage)
     }
     for turns in in_batches(Annotation, touched):
-        keep((own.passage_id, {"annotation": own.pk, "labels": own.labels}) for own in turns)
-        for own in turns:
-            own.labels, own.first_labels = migrated(own.labels), migrated(own.first_labels)
-            own.revision += 1
-            update(own, "labels", "first_labels", "revision")
+        rows = list(turns.values_list("pk", "passage", "labels", "first_labels"))
+        _keep(project, ((at, {"annotation": pk, "labels": labels}) for pk, at, labels, _ in rows))
+        rewritten = [(*(json.dumps(migrated(own)) for own in row[2:]), row[0]) for row in rows]
+        execute_each(_ANNOTATION, rewritten)
     for passage in filter(_unanimous, disputes.values()):
         reconcile(project, passage)
+
+
+def _keep(project: Project, versions: Iterable[tuple[int, dict[str, object]]]) -> None:
+    """In the log, under no name: this is nobody's work."""
+    Change.objects.bulk_create(
+        Change(project_id=project.pk, action="migrate", passage_id=pk, detail=detail)
+        for pk, detail in versions
+    )
 
 
 def _unanimous(passage: Passage) -> bool:

@@ -5,7 +5,7 @@ from copy import copy
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from annotator.actions.ontology.rows import SPANS, in_batches, runs_backwards, turn
+from annotator.actions.ontology.rows import SPANS, in_batches
 from annotator.actions.review.verdicts import discard
 from annotator.models import Passage, Project, Proposal, Verdict
 from annotator.models.sql import update
@@ -39,8 +39,8 @@ def move(project: Project, impact: Impact) -> None:
     passages = set()
     for proposals in in_batches(Proposal, impact.ids("proposals", "moved")):
         for proposal in proposals:
-            if runs_backwards(proposal, impact.migration):
-                turn(proposal, "key")
+            if _runs_backwards(proposal, impact.migration):
+                _turn(proposal, "key")
             update(_moved(proposal, impact.migration), *_COLUMNS, "head_key", "tail_key")
             passages.add(proposal.passage_id)
     for verdicts in in_batches(Verdict, impact.ids("verdicts", "moved")):
@@ -66,8 +66,8 @@ def _tidy(passages: QuerySet[Passage]) -> None:
 
 
 def _moved(row: Verdict | Proposal, migration: Migration) -> Verdict | Proposal:
-    if runs_backwards(row, migration):
-        turn(row, "start", "end", "type_id")
+    if _runs_backwards(row, migration):
+        _turn(row, "start", "end", "type_id")
     row.head_type_id = migration.types.get(row.head_type_id, row.head_type_id)
     row.relation_id = migration.relations.get(row.relation_id, row.relation_id)
     row.tail_type_id = migration.types.get(row.tail_type_id, row.tail_type_id)
@@ -76,3 +76,17 @@ def _moved(row: Verdict | Proposal, migration: Migration) -> Verdict | Proposal:
 
 def _place(row: Verdict | Proposal) -> object:
     return row.passage_id, row.relation_id, *(getattr(row, column) for column in SPANS)
+
+
+def _runs_backwards(row: Verdict | Proposal, migration: Migration) -> bool:
+    """A symmetric relation runs from the earlier mention to the later one."""
+    later_first = (row.tail_start, row.tail_end) < (row.head_start, row.head_end)
+    return later_first and row.relation_id in migration.symmetric
+
+
+def _turn(row: Verdict | Proposal, *parts: str) -> None:
+    """Swaps `head_<part>` and `tail_<part>`."""
+    for part in parts:
+        head, tail = getattr(row, f"head_{part}"), getattr(row, f"tail_{part}")
+        setattr(row, f"head_{part}", tail)
+        setattr(row, f"tail_{part}", head)

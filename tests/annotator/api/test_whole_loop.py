@@ -14,11 +14,6 @@ from tests.texts import PARTS, STATES, reports
 from tests.tiny_encoder import build_tiny_encoder
 
 SCRIPT = Path(__file__).parents[3] / "docs" / "whole_loop.py"
-MAKE_A_TOKEN = """
-from django.contrib.auth.models import User
-from annotator.actions.tokens import create_token
-print(create_token(User.objects.create_superuser("admin"), "the loop", days=1))
-"""
 
 
 @pytest.mark.slow
@@ -26,7 +21,7 @@ def test_the_script_takes_text_to_an_exported_graph(tmp_path):
     encoder = build_tiny_encoder(tmp_path / "encoder", [line["text"] for line in reports()])
     site = Site(tmp_path / "home", TRIPLELOOM_ENCODER=str(encoder))
     with site.serving() as server:
-        token = site.run("shell", "--no-imports", "--command", MAKE_A_TOKEN).strip()
+        token = site.administrators_token()
         printed = subprocess.check_output(
             [sys.executable, SCRIPT, server.address],
             env={**os.environ, "TRIPLELOOM_TOKEN": token},
