@@ -208,7 +208,9 @@ def test_merged_types_join_their_entities_aliases_and_rulings(project, editor):
     with writing(project):
         add_aliases(project, [(Entity("水泵", MEASURE), "泵"), (Entity("轴承", MEASURE), "轴瓦")])
         rule(project, None, linked(project, [MEASURED.fact_in(LEAK)])[0], holds=False)
-    import_file(project, None, io.BytesIO(f"name,type\n水泵,{MEASURE}".encode()), "n.csv", NAMES)
+    import_file(
+        project, None, io.BytesIO(f"name,type,aliases\n水泵,{MEASURE},".encode()), "n.csv", NAMES
+    )
     kept = uids(project) - {project.entities.get(name="水泵", type__name=MEASURE).uid}
     editor.do("merge", MEASURE, PART).confirm()
     assert uids(project) == kept
