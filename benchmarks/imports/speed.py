@@ -15,6 +15,7 @@ from contextlib import closing
 from itertools import product
 from pathlib import Path
 from sqlite3 import connect
+from typing import NamedTuple
 
 from playwright.sync_api import Page
 
@@ -43,17 +44,19 @@ def main() -> None:
         for size in options.sizes
         if size <= options.labelled_up_to or not people
     ]
-    header = ("Sentences", "Kind", "Import (s)", "µs each", "MB", "Export (s)", "MB")
+    header = ("Sentences", "Kind", "Import (s)", "CPU µs each", "MB", "Export (s)", "MB", "Start")
     table("By the commands, without the time that they take to start", header, rows)
     if not options.no_pages:
-        header = (
+        columns = (
             "Kind",
             "Upload and preview (s)",
             "The job (s)",
             "Start to result (s)",
             "Export (s)",
         )
-        table(f"On the pages: {ON_THE_PAGES:,} sentences, median of {_ROUNDS}", header, _on_pages())
+        table(
+            f"On the pages: {ON_THE_PAGES:,} sentences, median of {_ROUNDS}", columns, _on_pages()
+        )
 
 
 def _write(path: Path, size: int, people: tuple[str, ...]) -> Path:
@@ -65,7 +68,7 @@ def _write(path: Path, size: int, people: tuple[str, ...]) -> Path:
             )
             lead = f"第{number}号故障报告：航行中值班人员巡检机舱时发现"
             middle, end = len(lead + part), len(lead + part + state)
-            line = {"text": f"{lead}{part}{state}，随即停机检查。"}
+            line: dict[str, object] = {"text": f"{lead}{part}{state}，随即停机检查。"}
             head, tail = (
                 {"name": part, "pos": [len(lead), middle]},
                 {"name": state, "pos": [middle, end]},
@@ -83,31 +86,32 @@ def _by_command(size: int, kind: str) -> tuple[object, ...]:
         site.run("create_project", "p", "--ontology", "fault")
         source, target = _write(home / "in.jsonl", size, _KINDS[kind]), home / "out.jsonl"
         exporting = ("export", "p", "--format", "jsonl", "--output", target)
-        start = min(_measured(site, *exporting)[0] for _ in range(2))
-        seconds, megabytes = _measured(site, "import_data", "p", source)
-        export_seconds, export_megabytes = _measured(site, *exporting)
+        start = min(_measured(site, *exporting) for _ in range(2))
+        imported = _measured(site, "import_data", "p", source)
+        exported = _measured(site, *exporting)
         _check(target, size, kind)
-    each = round((seconds - start) / size * 1e6)
+    each = round((imported.cpu - start.cpu) / size * 1e6)
     return (
-        f"{size:,}",
-        kind,
-        seconds - start,
-        each,
-        megabytes,
-        export_seconds - start,
-        export_megabytes,
+        *(f"{size:,}", kind, imported.seconds - start.seconds, each, imported.megabytes),
+        *(exported.seconds - start.seconds, exported.megabytes, start.seconds),
     )
 
 
-def _measured(site: Site, *arguments: object) -> tuple[float, int]:
-    """Seconds, and the peak of resident megabytes."""
+class _Cost(NamedTuple):
+    seconds: float
+    cpu: float
+    megabytes: int  # resident, at the peak
+
+
+def _measured(site: Site, *arguments: object) -> _Cost:
     started = time.perf_counter()
     command = [*MANAGE, *map(str, arguments)]
     with subprocess.Popen(command, env=site.environment, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{arguments[0]} failed.")
-    return time.perf_counter() - started, usage.ru_maxrss // 1024
+    seconds = time.perf_counter() - started
+    return _Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024)
 
 
 def _check(exported: Path, size: int, kind: str) -> None:

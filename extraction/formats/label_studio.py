@@ -13,7 +13,7 @@ from extraction.types import Labels, Mention, Prediction, Triple
 
 
 class _Value(msgspec.Struct):
-    start: Any = None  # a path, where the task is HTML
+    start: Any = None  # in other kinds of result, a path or a time
     end: Any = None
     text: Any = None
     labels: list[str] | None = None
@@ -105,14 +105,15 @@ def _labels(record: Record, results: list[_Result]) -> Labels:
 
 def _mentions(record: Record, result: _Result) -> Iterator[Mention]:
     value = result.value or _Value()
-    if result.type != "labels" or type(value.start) is not int or type(value.end) is not int:
+    if result.type != "labels" or value.start is None:
         template = gettext_noop("Only spans of text and their relations are imported.")
         record.report("other", template, result.type)
         return
+    start, end = msgspec.convert((value.start, value.end), tuple[int, int], strict=False)
     name = value.text if isinstance(value.text, str) else None
     if name and name not in record.text:  # it writes a line break as two characters
         name = name.replace("\\n", "\n").replace("\\r", "\r")
     rulers = (CODE_POINTS, utf16(record.text))  # the second until late 2021
     for label in value.labels or [""]:
-        if mention := record.mention(value.start, value.end, label, name, rulers):
+        if mention := record.mention(start, end, label, name, rulers):
             yield mention

@@ -1,8 +1,9 @@
 """One text with its labels: what every reader yields and the writers take."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from extraction.formats.offsets import CODE_POINTS, Ruler
@@ -66,10 +67,15 @@ class Record:
         index = bisect_right(self.places, offset, key=lambda place: place.offset)
         return self.places[index - 1] if index else Place(0, self.line)
 
-    def is_complete_within(self, start: int, end: int) -> bool:
+    def completeness(self, starts: Sequence[int]) -> list[bool]:
+        """Of each piece of the text, when it is cut at these offsets."""
         if self.gaps is None:
-            return self.complete
-        return not any(first < end and start < last for first, last in self.gaps)
+            return [self.complete] * len(starts)
+        opened = [0] * (len(starts) + 1)
+        for first, last in self.gaps:
+            opened[bisect_right(starts, first) - 1] += 1
+            opened[bisect_left(starts, last)] -= 1
+        return [not gaps for gaps in accumulate(opened[:-1])]
 
     def distinct(self, triples: Iterable[Triple | None]) -> frozenset[Triple]:
         listed = [triple for triple in triples if triple]

@@ -104,7 +104,8 @@ def test_undoing_puts_back_everything_that_an_import_changed(project, manager, f
         project,
         LEAK + "1",
         record(LEAK + "2", PUMP, complete=False),
-        record(LEAK + "3", PUMP, annotator="first"),
+        record(LEAK + "3", PUMP, annotator="first", complete=False),
+        LEAK + "6",
         {"text": LEAK + "4", **scored},
         {"text": LEAK + "5", **scored},
     )
@@ -113,7 +114,8 @@ def test_undoing_puts_back_everything_that_an_import_changed(project, manager, f
         project,
         record(LEAK + "1", BEARING, split="test"),
         record(LEAK + "2", BEARING, complete=False),
-        record(LEAK + "3", PUMP, annotator="second"),
+        record(LEAK + "3", BEARING, annotator="first", complete=False),
+        record(LEAK + "6", PUMP),
         {"text": LEAK + "4", "rejected": [spo(LEAK, PUMP)]},
         record(LEAK + "5"),
         *reports()[:5],
@@ -125,6 +127,15 @@ def test_undoing_puts_back_everything_that_an_import_changed(project, manager, f
     manager.press("undo_import", imported.pk)
     assert everything(project) == before
     assert "has been undone" in manager.open("import", imported.pk).context["obstacle"]
+
+
+def test_an_undo_puts_no_annotation_that_was_on_show_back_into_blind_labelling(project, manager):
+    load(project, record(LEAK, PUMP, annotator="li"))
+    wrong = load(project, record(LEAK, BEARING, annotator="wu")).imported
+    manager.press("undo_import", wrong.pk)
+    assert (project.annotations.count(), manager.claim()) == (1, None)
+    load(project, record(LEAK, PUMP, annotator="wu"))
+    assert project.passages.get().state == "settled"
 
 
 def test_an_import_that_someone_has_in_hand_or_has_worked_on_stays(project, manager, first):

@@ -8,6 +8,7 @@ from django.core.management import CommandError, call_command
 from annotator.actions.base import RefusedError
 from annotator.actions.graph.facts import recount
 from annotator.actions.imports import survey
+from annotator.actions.imports.new_passages import NewPassage
 from annotator.queries.status import status
 from extraction.types import Triple
 from tests.cast import bring, facts, load, make_project
@@ -84,7 +85,7 @@ def test_triples_without_types_can_fill_an_empty_ontology(db):
 
 
 @pytest.mark.parametrize("annotators", [1, 2, 3])
-def test_labels_in_bulk_give_what_labels_attached_one_by_one_give(db, annotators):
+def test_labels_in_bulk_give_what_labels_attached_one_by_one_give(db, annotators, monkeypatch):
     lines = [
         *reports()[:3],
         *(record(LEAK + "同", PUMP, BEARING, annotator=name) for name in "ab"),
@@ -95,15 +96,18 @@ def test_labels_in_bulk_give_what_labels_attached_one_by_one_give(db, annotators
     if annotators > 1:
         lines += [record(LEAK, PUMP, annotator="a"), record(LEAK, annotator="b")]
     stored = []
-    for slug in ("bulk", "attached"):
+    for slug in ("new", "untouched", "one-by-one"):
         project = make_project(slug, annotators=annotators)
-        if slug == "attached":
+        if slug != "new":
             load(project, *lines, text_only=True)
-        report = load(project, *lines)
+        with monkeypatch.context() as patch:
+            if slug == "one-by-one":
+                patch.setattr(NewPassage, "take", lambda *_: None)
+            report = load(project, *lines)
         columns = ("state", "complete", "answer_origin", "free_seats", "last_seated")
         passages = list(project.passages.order_by("id").values_list(*columns))
         stored.append((passages, status(project), facts(project), report.triples))
-    assert stored[0] == stored[1]
+    assert stored[0] == stored[1] == stored[2]
 
 
 def test_facts_that_recur_in_bulk_are_counted_as_a_recount_would(project):

@@ -1,4 +1,4 @@
-"""Most imports are new text, which is stored in bulk along with its answers and annotations."""
+"""Most imports are of new text, or label text that nobody has touched. Both go in bulk."""
 
 from typing import Any
 
@@ -8,11 +8,12 @@ from django.db.models import Model
 from django.utils import timezone
 
 from annotator.actions.graph.evidence import add_first_evidence
+from annotator.actions.imports import snapshots
 from annotator.actions.imports.cutting import Source
 from annotator.actions.imports.report import Outcome
 from annotator.actions.imports.splits import Splitter
 from annotator.models import Annotation, Passage, Split
-from annotator.models.bulk import insert
+from annotator.models.bulk import execute_each, insert
 from annotator.models.corpus import digest_of
 from extraction.formats.record import Record
 from extraction.types import Labels
@@ -22,15 +23,28 @@ Columns = dict[str, Any]
 
 _PLACES_A_DOCUMENT = 2**32
 _ROWS_A_STATEMENT = 500
+_DECIDED = (
+    "state",
+    "answer",
+    "complete",
+    "answer_origin",
+    "settled_by_id",
+    "free_seats",
+    "last_seated",
+)
+_UPDATE = f"""
+    UPDATE annotator_passage SET revision = revision + 1, {" = %s, ".join(_DECIDED)} = %s
+    WHERE id = %s
+"""
 
 
 class NewPassage:
-    """Not stored yet. It takes labels for as long as they need no judgement."""
+    """One with no work on it, stored or not. It takes labels as long as they need no judgement."""
 
     __slots__ = ("answer", "closed", "columns", "document_id", "line", "opinions", "pk", "text")
 
-    def __init__(self, columns: Columns) -> None:
-        self.columns, self.text, self.pk = columns, columns["text"], 0
+    def __init__(self, columns: Columns, pk: int = 0) -> None:
+        self.columns, self.text, self.pk = columns, columns["text"], pk
         self.document_id, self.line = columns["document_id"], columns["line"]
         self.answer: tuple[Labels, bool] | None = None  # with whether it is complete
         self.opinions: dict[User, tuple[Labels, bool]] = {}
@@ -104,17 +118,26 @@ class NewPassages:
         self._waiting += found
         return found
 
+    def untouched(self, pk: int, text: str, split: str, document: int, line: int) -> NewPassage:
+        columns = {"text": text, "split": split, "document_id": document, "line": line}
+        columns |= {"state": Passage.State.OPEN.value, "answer": None, "complete": False}
+        columns |= {"answer_origin": "", "settled_by_id": None, "last_seated": 0}
+        self._waiting.append(NewPassage(columns | {"free_seats": self._project.annotators}, pk))
+        return self._waiting[-1]
+
     def store(self) -> None:
         waiting, self._waiting = self._waiting, []
+        changed = [new for new in waiting if new.pk and (new.answer or new.opinions)]
+        snapshots.keep_untouched(self._outcome.file.part_of, {n.pk: n.columns for n in changed})
         for new in waiting:
             if new.answer or new.opinions:
                 self._decide(new)
-        for first in range(0, len(waiting), _ROWS_A_STATEMENT):
-            some = waiting[first : first + _ROWS_A_STATEMENT]
-            # Ids rise in the order of the rows.
-            for new, pk in zip(
-                some, sorted(insert(Passage, (n.columns for n in some))), strict=True
-            ):
+        execute_each(_UPDATE, [[*map(new.columns.get, _DECIDED), new.pk] for new in changed])
+        unsaved = [new for new in waiting if not new.pk]
+        for first in range(0, len(unsaved), _ROWS_A_STATEMENT):
+            some = unsaved[first : first + _ROWS_A_STATEMENT]
+            ids = sorted(insert(Passage, (new.columns for new in some)))  # in the rows' order
+            for new, pk in zip(some, ids, strict=True):
                 new.pk = pk
         self._store_annotations([new for new in waiting if new.opinions])
         answered = [(new, new.answer[0].triples) for new in waiting if new.answer]

@@ -55,15 +55,17 @@ def _shared_out(record: Record, texts: list[str]) -> list[Record]:
         else:
             mentions[index].append(mention)
 
-    parts = []
-    for index, (text, start) in enumerate(zip(texts, starts, strict=False)):
+    for index in list(mentions):
         if max(len(mentions[index]), len(triples[index])) > MAX_ITEMS:
-            for triple in triples.pop(index):
+            for triple in triples.pop(index, ()):
                 record.skip_triple(triple, _TOO_MANY, most=MAX_ITEMS)
             for mention in mentions.pop(index):
                 record.skip_mention(mention, _TOO_MANY, most=MAX_ITEMS)
+
+    parts, complete = [], record.completeness(starts[:-1])
+    for index, (text, start) in enumerate(zip(texts, starts, strict=False)):
         part = Record(text, record.line, split=record.split, annotator=record.annotator)
-        part.complete = record.is_complete_within(start, start + len(text))
+        part.complete = complete[index]
         # Mentions alone would take the passage out of labelling and teach the models nothing.
         if part.complete or triples[index] or (mentions[index] and rejected[index]):
             part.labels = Labels(

@@ -1,19 +1,45 @@
 """How a passage was before an import changed it. These run inside `writing`."""
 
+import json
+from collections.abc import Mapping
+from typing import Any
+
 from django.core import serializers
 from django.db.models import F
 
 from annotator.actions.graph.evidence import Support, add_evidence, remove_evidence
 from annotator.actions.seats import recount_seats
 from annotator.models import Annotation, Attachment, Import, Passage, Project
+from annotator.models.bulk import insert
 
 _CHANGED = ("split", "state", "answer", "complete", "answer_origin", "settled_by_id")
 
 
+def keep_untouched(made_by: Import, passages: Mapping[int, Mapping[str, Any]]) -> None:
+    """As `keep`, from the columns of passages that have no labels."""
+    wanted = _unkept(made_by, {pk: columns["document_id"] for pk, columns in passages.items()})
+    befores = ({name: passages[pk][name] for name in _CHANGED} | {"rows": "[]"} for pk in wanted)
+    rows = (
+        {"made_by_id": made_by.pk, "passage_id": pk, "before": json.dumps(before)}
+        for pk, before in zip(wanted, befores, strict=True)
+    )
+    insert(Attachment, rows)
+
+
+def _unkept(made_by: Import, documents: Mapping[int, int]) -> list[int]:
+    """Of these passages. One that this import brought needs no record: it goes whole."""
+    if not documents:
+        return []
+    files = made_by.files.filter(document__in=set(documents.values())).order_by("-id")
+    after = dict(files.values_list("document", "after_id"))
+    found = [pk for pk, document in documents.items() if pk <= after.get(document, pk)]
+    kept = set(made_by.attachments.filter(passage__in=found).values_list("passage", flat=True))
+    return [pk for pk in found if pk not in kept]
+
+
 def keep(made_by: Import, passage: Passage) -> None:
-    """Before the first change. A passage that this import brought needs none: it goes whole."""
-    is_own = made_by.files.filter(document=passage.document_id, after_id__lt=passage.pk)
-    if is_own.exists() or made_by.attachments.filter(passage=passage).exists():
+    """Before the first change."""
+    if not _unkept(made_by, {passage.pk: passage.document_id}):
         return
     labels = [
         *passage.annotations.exclude(labels=None),
@@ -35,6 +61,10 @@ def restore(project: Project, attachment: Attachment) -> None:
     passage.annotations.exclude(state=Annotation.State.EXPIRED).delete()
     for row in rows:
         row.save()
+    # Annotations that may have been shown never go back into blind labelling.
+    was_shown = passage.state not in Passage.UNDECIDED and before["state"] in Passage.UNDECIDED
+    if was_shown and any(isinstance(row.object, Annotation) for row in rows):
+        before["state"] = Passage.State.DISPUTED
     same = Passage.objects.filter(pk=passage.pk)
     # The models read it again, for the proposals that the import made it lose.
     same.update(**before, revision=F("revision") + 1, joint_read=0, bag_read=0)

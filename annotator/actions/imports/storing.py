@@ -1,7 +1,7 @@
 """Records become passages, or find the passages that already hold their text."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.contrib.auth.models import User
 
@@ -17,10 +17,13 @@ from annotator.models import Passage, Project
 from annotator.models.sql import placeholders, rows
 from extraction.formats.record import Record
 
-_ATTACHED_A_TRANSACTION = 20
+_ATTACHED_A_TRANSACTION = 10
 _HOLDING = """
-    SELECT {0}, id, text, split, "offset" FROM annotator_passage
-    WHERE project_id = %s AND {0} IN ({1})
+    SELECT {0}, "offset", id, text, split, document_id, line, state = 'open'
+        AND NOT EXISTS (SELECT 1 FROM annotator_annotation WHERE passage_id = passage.id)
+        AND NOT EXISTS (SELECT 1 FROM annotator_verdict WHERE passage_id = passage.id)
+        AND NOT EXISTS (SELECT 1 FROM annotator_proposal WHERE passage_id = passage.id)
+    FROM annotator_passage passage WHERE project_id = %s AND {0} IN ({1})
 """
 
 
@@ -65,7 +68,8 @@ def _store(
 ) -> list[tuple[int, Record]]:
     """Returns what is left to attach, by passage."""
     counts, sources = outcome.counts, [source for source in batch if source.spans]
-    holders: dict[int, Sequence[_Stored | NewPassage]] = {**_known(outcome.project, sources)}
+    holders: dict[int, Sequence[_Stored | NewPassage]] = {**_known(outcome.project, sources, new)}
+    stored = set(holders)
     later: list[tuple[_Stored | NewPassage, Record]] = []
     for source in sources:
         record = source.record
@@ -75,7 +79,7 @@ def _store(
             holders[source.digest] = new.cut(source)
             if record.is_bare:
                 continue
-        elif record.is_bare or isinstance(holders[source.digest][0], _Stored):
+        elif record.is_bare or source.digest in stored:
             counts.known_texts += 1
         passages = holders[source.digest]
         for passage, part in zip(passages, slices(record, [p.text for p in passages]), strict=True):
@@ -91,18 +95,20 @@ def _store(
     return [(passage.pk, part) for passage, part in later]
 
 
-def _known(project: Project, sources: list[Source]) -> dict[int, list[_Stored]]:
+def _known(
+    project: Project, sources: list[Source], new: NewPassages
+) -> dict[int, list[_Stored | NewPassage]]:
     """A text may be there as a whole source, or as one passage of a longer one."""
-
-    def holding(column: str, digests: set[int]) -> list[Any]:
+    known: dict[int, list[_Stored | NewPassage]] = {}
+    loaded: dict[int, _Stored | NewPassage] = {}
+    for column in ("source_digest", "digest"):
+        digests = {source.digest for source in sources} - set(known)
         query = _HOLDING.format(column, placeholders(digests))
-        found = rows(query, [project.pk, *digests]) if digests else []
-        return sorted(found, key=lambda row: (row[-1], row[1]))
-
-    digests = {source.digest for source in sources}
-    known: dict[int, list[_Stored]] = {}
-    for digest, *passage, _ in holding("source_digest", digests):
-        known.setdefault(digest, []).append(_Stored(*passage))
-    for digest, *passage, _ in holding("digest", digests - set(known)):
-        known.setdefault(digest, [_Stored(*passage)])
+        found = sorted(rows(query, [project.pk, *digests])) if digests else []
+        for digest, _, pk, text, split, document, line, is_untouched in found:
+            if pk not in loaded and is_untouched:
+                loaded[pk] = new.untouched(pk, text, split, document, line)
+            passage = loaded.setdefault(pk, _Stored(pk, text, split))
+            if column == "source_digest" or digest not in known:
+                known.setdefault(digest, []).append(passage)
     return known
