@@ -1,4 +1,4 @@
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
@@ -11,7 +11,14 @@ from annotator.actions.graph.undoing import undo
 from annotator.api.base import Filters, IdFilter, Number, ProjectEndpoint, Shape, TermFilter
 from annotator.models import Edit, Entity, Role
 from annotator.models.graph import LONGEST_NAME
-from annotator.queries.graph.entities import access_edit, access_entity, access_name, named_with
+from annotator.queries.graph.duplicates import duplicates
+from annotator.queries.graph.entities import (
+    KNOWN,
+    access_edit,
+    access_entity,
+    access_name,
+    named_with,
+)
 
 
 class End(Shape):
@@ -65,6 +72,21 @@ class Other(Shape):
     other = Number()
 
 
+class Among(Shape):
+    name = serializers.CharField(default="", help_text="Only among the names that hold this.")
+
+
+class Pair(Shape):
+    entity = serializers.IntegerField()
+    other = serializers.IntegerField()
+    fact = serializers.IntegerField(allow_null=True, help_text="That says they are the same.")
+
+
+class Pairs(Shape):
+    pairs = Pair(many=True)
+    compared_all = serializers.BooleanField(help_text="If not, narrow it by `name`.")
+
+
 class EntityFilters(Filters):
     name = filters.CharFilter(method="named", help_text="A part of its name or of an alias.")
     type = TermFilter("types")
@@ -87,7 +109,7 @@ class Entities(ProjectEndpoint):
 
     def get(self, request: Request) -> Response:
         """List the entities that have a fact, or that someone has named."""
-        known = self.project.entities.filter(Q(degree__gt=0) | Q(listed=True), root=None)
+        known = self.project.entities.filter(KNOWN, root=None)
         return self.page(known.prefetch_related("aliases").order_by("id"))
 
 
@@ -98,6 +120,16 @@ class OneEntity(ProjectEndpoint):
     def get(self, request: Request, entity_id: int) -> Response:
         """Read an entity. One that was merged leads to the one that stayed."""
         return self.show(access_entity(self.project, entity_id))
+
+
+class Duplicates(ProjectEndpoint):
+    reads = Role.REVIEWER
+    serializer_class = Pairs
+
+    @extend_schema(parameters=[Among])
+    def get(self, request: Request) -> Response:
+        """Find the entities that may be one, the surest first."""
+        return self.show(duplicates(self.project, self.parameters(Among)["name"]))
 
 
 class _Editing(ProjectEndpoint):

@@ -54,7 +54,7 @@ FOR_ANNOTATORS |= api("project status ontology annotations claim annotation skip
 FOR_REVIEWERS |= FOR_ANNOTATORS | api("""
     agreement disputes adjudication flags resolve_flag entities entity rename_entity add_alias
     merge_entity split_entity keep_apart alias edits undo_edit facts fact evidence retract rulings
-    ruling proposals verdicts verdict review""")
+    ruling proposals verdicts verdict review duplicates""")
 FOR_MANAGERS |= FOR_REVIEWERS | api("""
     members member jobs job cancel_job export prepare_distant versions version train predict try
     retraining activate archive imports import left_out undo_import documents document consequences

@@ -67,6 +67,7 @@ _endpoints = [
     _route("jobs/<int:job_id>/", jobs.OneJob, "job"),
     _route("jobs/<int:job_id>/cancel/", jobs.CancelJob, "cancel_job"),
     _route("entities/", entities.Entities, "entities"),
+    _route("entities/duplicates/", entities.Duplicates, "duplicates"),
     _route("entities/<int:entity_id>/", entities.OneEntity, "entity"),
     _route("entities/<int:entity_id>/rename/", entities.Rename, "rename_entity"),
     _route("entities/<int:entity_id>/aliases/", entities.AddAlias, "add_alias"),

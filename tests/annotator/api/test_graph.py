@@ -68,3 +68,13 @@ def test_facts_are_asserted_and_retracted_within_the_ontology(project, own):
     assert [head for head, _, _ in facts(project)] == ["轴承", "阀门"]
     own.send("DELETE", f"rulings/{ruling['id']}/", status=204)
     assert len(facts(project)) == 3
+
+
+def test_likely_duplicates_are_listed_until_they_are_kept_apart(own):
+    for name in ("冷却水泵", "冷却-水泵"):
+        ends = {"head": {"name": name, "type": PART}, "tail": {"name": "漏水", "type": STATE}}
+        last = own.post("rulings/", 201, relation=FAULT, holds=True, **ends)["head"]["id"]
+    pair = own.get("entities/duplicates/")["pairs"][0]
+    assert last in (pair["entity"], pair["other"])
+    own.post(f"entities/{pair['entity']}/keep-apart/", other=pair["other"])
+    assert pair not in own.get("entities/duplicates/")["pairs"]
