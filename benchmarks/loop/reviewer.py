@@ -53,7 +53,7 @@ class Reviewer:
             passage, triple = found[0].passage, found[0].triple
             is_right = triple in self.truth[passage.pk]
             judge(self.project, self.user, passage, triple, is_right)
-            self.work.append((VERDICT, is_right))
+            self.work.append((VERDICT, int(is_right)))
 
     def complete_passages(self, most: int) -> None:
         for _ in range(most):
@@ -78,7 +78,7 @@ class Reviewer:
         true = self.truth[passage.pk]
         accepted, rejected = standing_labels(self.project, passage)
         proposed = [candidate.triple for candidate in candidates(self.project, passage)]
-        self.work += [(VERDICT, triple in true) for triple in proposed]
+        self.work += [(VERDICT, int(triple in true)) for triple in proposed]
         self.work += [(ADDED_TRIPLE, 1)] * len(true - accepted.triples - set(proposed))
         self.work.append((COMPLETED_PASSAGE, 0))
         review = Review(Labels.of(true), (rejected | set(proposed)) - true, complete=True)
