@@ -71,7 +71,9 @@ class Person(Client):
     def judge(self, passage, triple, verdict):
         """By fact: accept, reject, true or false."""
         labels = self.packed([triple])
-        return self.send("review_facts", passage=passage.pk, labels=labels, choice=verdict)
+        return self.send(
+            "review_facts", lead=passage.pk, passage=passage.pk, labels=labels, choice=verdict
+        )
 
     def review(self, passage, accepted=(), rejected=(), rest=(), view="review_passage", **more):
         passage.refresh_from_db()

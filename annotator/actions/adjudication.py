@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from annotator.actions.base import ConflictError, RefusedError, log, writing
 from annotator.actions.review.verdicts import erase
-from annotator.actions.seats import hold
+from annotator.actions.seats import hold, let_go
 from annotator.actions.settling import move, settle
 from annotator.models import Flag, Passage, Project, SecondLook
 from annotator.queries.adjudication import disputes_for, opinions
@@ -18,6 +18,7 @@ def take_dispute(project: Project, user: User, skipped: Collection[int] = ()) ->
     with writing(project):
         free = disputes_for(project, user).filter(not_held_by_others(user))
         passage = free.exclude(pk__in=skipped).select_related("document").first()
+        let_go(user, skipped)
         hold(project, user, passage.pk if passage else None)
         return passage
 
@@ -45,6 +46,7 @@ def adjudicate(
         overruled = [v for v in accepted if v.triple(project.catalogue) not in kept.triples]
         erase(project, user, passage, overruled)
         passage.proposals.filter(verdict=None).delete()
+        let_go(user, [passage.pk])
         log(project, user, "adjudicate", passage, labels=answer, complete=complete)
 
 

@@ -1,5 +1,6 @@
 """Who has which passage in hand. These run inside `writing`."""
 
+from collections.abc import Collection
 from datetime import timedelta
 
 from django.contrib.auth.models import User
@@ -62,7 +63,12 @@ def recount_seats(project: Project, passages: QuerySet[Passage]) -> None:
 
 
 def hold(project: Project, user: User, *passage_ids: int | None) -> None:
-    """Keeps other people's queues away from what a reviewer is looking at."""
-    Passage.objects.filter(held_by=user).update(held_by=None, held_until=None)
+    """Keeps other people's queues away from what a reviewer is looking at, in whichever tab."""
+    now = timezone.now()
+    Passage.objects.filter(held_by=user, held_until__lt=now).update(held_by=None, held_until=None)
     free = Passage.objects.filter(not_held_by_others(user), pk__in=passage_ids, project=project)
-    free.update(held_by=user, held_until=timezone.now() + HOLD_LASTS)
+    free.update(held_by=user, held_until=now + HOLD_LASTS)
+
+
+def let_go(user: User, passage_ids: Collection[int]) -> None:
+    Passage.objects.filter(held_by=user, pk__in=passage_ids).update(held_by=None, held_until=None)

@@ -15,7 +15,9 @@ _TURNS = "SELECT * FROM annotator_annotation WHERE passage_id = %s"
 _END_CLAIMS = """
     UPDATE annotator_annotation SET state = 'expired' WHERE passage_id = %s AND state = 'claimed'
 """
-_DROP_UNJUDGED = "DELETE FROM annotator_proposal WHERE passage_id = %s AND verdict_id IS NULL"
+_DROP_UNJUDGED = """
+    DELETE FROM annotator_proposal WHERE passage_id = %s AND verdict_id IS NULL AND NOT drawn
+"""
 
 
 def reconcile(project: Project, passage: Passage, changed: Annotation | None = None) -> None:

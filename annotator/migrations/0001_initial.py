@@ -1733,7 +1733,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="proposal",
             index=models.Index(
-                condition=models.Q(("drawn", True)), fields=["project"], name="proposal_drawn"
+                condition=models.Q(("drawn", True)),
+                fields=["project", "claim"],
+                name="proposal_drawn",
             ),
         ),
         migrations.AddIndex(

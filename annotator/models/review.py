@@ -107,7 +107,9 @@ class Proposal(TripleRow):
             models.Index(
                 fields=["project", "-doubt"], condition=_UNJUDGED, name="proposal_by_doubt"
             ),
-            models.Index(fields=["project"], condition=Q(drawn=True), name="proposal_drawn"),
+            models.Index(
+                fields=["project", "claim"], condition=Q(drawn=True), name="proposal_drawn"
+            ),
             # All three, or SQLite would look for one passage's proposals by the queue's index.
             models.Index(fields=["passage", "verdict", "project"], name="proposal_by_passage"),
             models.Index(

@@ -140,13 +140,16 @@ def example_of(
 
 
 def _examples(project: Project, passages: QuerySet[Passage]) -> list[Example]:
+    """Not a passage that changed meanwhile, which might be complete without its verdicts."""
+    rows = list(passages.order_by("id").values_list("id", "revision", "text", "answer", "complete"))
     judged, catalogue = verdicts_by_passage(project, project.verdicts.all()), project.catalogue
-    rows = passages.order_by("id").values_list("id", "text", "answer", "complete")
+    unchanged = set(passages.values_list("id", "revision"))
     return [
         without_retired(
             example_of(text, unpack(answer, catalogue), complete, judged[pk]), catalogue
         )
-        for pk, text, answer, complete in rows.iterator()
+        for pk, revision, text, answer, complete in rows
+        if (pk, revision) in unchanged
     ]
 
 

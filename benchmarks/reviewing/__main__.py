@@ -14,7 +14,7 @@ from benchmarks.driving import Site, choose_password, chromium, new_page
 from benchmarks.in_process import module_in
 from benchmarks.stopwatch import PAINTED, spread, wait_until_idle
 
-ITEMS = 60
+ITEMS = 40
 _ASKED = ".bench:not(.waiting) .question"
 _STOPWATCH = (
     PAINTED
@@ -45,10 +45,11 @@ def main() -> None:
             page = new_page(browser, server.address, "zh-CN")
             page.add_init_script(_STOPWATCH)
             choose_password(page, link)
-            for query in ("", "?order=informative&entity=泵"):
+            for query in ("", "?order=informative", "?entity=继电器"):
                 print(query or "default order")
                 _by_passage(page, query)
                 _by_fact(page, query)
+            _without_reading_ahead(page)
 
 
 def _by_passage(page: Page, query: str) -> None:
@@ -72,6 +73,16 @@ def _by_fact(page: Page, query: str) -> None:
         saves.append(_until_saved(page))
     print(f"  by fact: verdict to the next fact         {spread(verdicts)}")
     print(f"  by fact: the save behind it               {spread(saves)}")
+
+
+def _without_reading_ahead(page: Page) -> None:
+    page.goto("/p/bench/review/facts/")
+    verdicts = []
+    for _ in range(ITEMS):
+        page.locator(".bench.waiting").evaluate("ahead => ahead.remove()")
+        page.keyboard.press("a")
+        verdicts.append(page.evaluate("waited"))
+    print(f"by fact, with nothing fetched ahead         {spread(verdicts)}")
 
 
 def _timed(page: Page, key: str) -> float:

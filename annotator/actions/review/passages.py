@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 
 from annotator.actions.base import ConflictError, RefusedError, log, writing
 from annotator.actions.review.verdicts import erase, keep_in_review, record
-from annotator.actions.seats import hold
 from annotator.actions.settling import settle
 from annotator.actions.training.requests import retrain_if_due
 from annotator.models import Passage, Project
@@ -48,7 +47,8 @@ def save_review(
             return  # also a retry whose first answer was lost on the way
         if revision != passage.revision:
             message = _("Someone has judged this passage while you had it open.")
-            raise ConflictError(message, passage.revision)
+            only_own = all(verdict.reviewer_id == user.pk for verdict in gone)
+            raise ConflictError(message, passage.revision if only_own else None)
         checked(Labels.of(new), passage.text, catalogue, stored)
         erase(project, user, passage, gone)
         record(project, user, passage, new)
@@ -62,16 +62,17 @@ def save_review(
         retrain_if_due(project)
 
 
-def reopen(project: Project, user: User, passage: Passage, unjudged: Collection[Triple]) -> None:
-    """Takes back that the passage is complete, and the verdicts that came with saying so."""
+def reopen(
+    project: Project, user: User, passage: Passage, unjudged: Collection[Triple], revision: int
+) -> None:
+    """Takes back the completion that made `revision`, and the verdicts that came with it."""
     with writing(project):
         passage.refresh_from_db()
-        if not is_reviewable(project, passage):
-            raise ConflictError(_("This passage has left review while you had it open."))
+        if revision != passage.revision or not is_reviewable(project, passage):
+            raise ConflictError(_("Someone has judged this passage while you had it open."))
         own = passage.verdicts.filter(reviewer=user, accepted=True)
         erase(project, user, passage, [v for v in own if v.triple(project.catalogue) in unjudged])
         keep_in_review(project, passage)
-        hold(project, user, passage.pk)
         log(project, user, "reopen_review", passage)
 
 

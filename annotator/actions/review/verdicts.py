@@ -39,12 +39,16 @@ def judge(
 
 def judge_fact(
     project: Project, user: User, passage: Passage, triple: Triple, *, holds: bool
-) -> tuple[Verdict, Ruling]:
-    """The passage does not say it, and the reviewer knows whether it is true all the same."""
+) -> tuple[Verdict, Ruling | None]:
+    """The passage does not say it, and the reviewer knows whether it is true all the same.
+
+    The ruling is None if an earlier one says the same.
+    """
     with writing(project):
         verdict = judge(project, user, passage, triple, accepted=False)
         [edge] = linked(project, [triple.fact_in(passage.text)])
-        return verdict, rule(project, user, edge, holds=holds)
+        ruling = rule(project, user, edge, holds=holds)
+        return verdict, ruling if ruling.created_at >= verdict.created_at else None
 
 
 def change_verdict(project: Project, user: User, verdict: Verdict, accepted: bool) -> Verdict:

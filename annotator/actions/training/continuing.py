@@ -17,10 +17,11 @@ def starting_point(
     active = active_version(project, version.kind)
     if active is None or (active.terms, active.preset) != (version.terms, version.preset):
         return None
-    fresh = project.versions.filter(kind=version.kind, continued_from=None)
-    origin = fresh.filter(number__lte=active.number).latest("number")
-    before, now = active.trained_on["triples"], version.trained_on["triples"]
-    if not before < now <= MOST_GROWTH * origin.trained_on["triples"]:
+    origin = active
+    while origin.continued_from:
+        origin = project.versions.get(kind=version.kind, number=origin.continued_from)
+    is_same = version.trained_on == active.trained_on  # more of it would only be learned by heart
+    if is_same or version.trained_on["triples"] > MOST_GROWTH * origin.trained_on["triples"]:
         return None
     # It would go on knowing a text that has since been deleted, or reserved for scoring.
     if not archives.training_texts(active) <= {example.text for example in data.labelled}:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from django.shortcuts import get_object_or_404
 
 from annotator.models import Passage, Project, Proposal
-from annotator.queries.corpus import trainable
-from annotator.queries.review.queue import in_review_lane, waiting
+from annotator.queries.review.queue import BEST_FIRST, in_review_lane, waiting
 from extraction.types import Triple
 
 MOST_SUPPORTS = 5
@@ -36,7 +35,8 @@ def is_reviewable(project: Project, passage: Passage) -> bool:
     """Never one that is reserved for scoring, or that annotators have worked on."""
     if passage.state == Passage.State.SETTLED:
         return passage.answer_origin == Passage.Origin.REVIEW
-    return trainable(project).filter(in_review_lane(project), pk=passage.pk).exists()
+    in_lane = Passage.objects.filter(in_review_lane(project), pk=passage.pk)
+    return not passage.is_for_evaluation and in_lane.exists()
 
 
 def candidates(project: Project, passage: Passage) -> list[Candidate]:
@@ -55,8 +55,7 @@ def supports(project: Project, lead: Proposal) -> list[Candidate]:
     """Where the proposal's fact still waits: its own place first, and then the best others."""
     same = waiting(project).filter(claim=lead.claim).select_related("passage__document")
     own = same.filter(passage=lead.passage_id)
-    # A bag gives all its sentences one score, so their own decide.
-    best = same.exclude(passage=lead.passage_id).order_by("-score", "-support", "id")
+    best = same.exclude(passage=lead.passage_id).order_by(*BEST_FIRST)
     place = lead.triple(project.catalogue).place
     here = [c for c in joined(project, own.order_by("-score")) if c.triple.place == place]
     return (here + joined(project, best[: 2 * MOST_SUPPORTS]))[:MOST_SUPPORTS]

@@ -15,6 +15,11 @@ _ENOUGH_VERDICTS = 20
 _RECENT_VERDICTS = 500
 _BREAK = timedelta(minutes=5)
 
+# Of a proposal. One whose type had to be corrected was not right.
+ACCEPTED_AS_PROPOSED = Q(
+    verdict__accepted=True, verdict__head_type=F("head_type"), verdict__tail_type=F("tail_type")
+)
+
 
 class Pace(NamedTuple):
     seconds: float  # a verdict
@@ -49,7 +54,7 @@ def second_looks(project: Project) -> QuerySet[SecondLook]:
 def accepted_by_version(project: Project) -> dict[int, tuple[int, int]]:
     """For each version's id: how many of its proposals were accepted, and how many judged."""
     judged = project.proposals.filter(verdict__isnull=False).values_list("version")
-    counts = judged.annotate(yes=Count("id", filter=Q(verdict__accepted=True)), all=Count("id"))
+    counts = judged.annotate(yes=Count("id", filter=ACCEPTED_AS_PROPOSED), all=Count("id"))
     return {version: (yes, total) for version, yes, total in counts}
 
 

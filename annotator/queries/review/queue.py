@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -15,6 +15,8 @@ from annotator.queries.corpus import trainable
 from extraction.text.names import fold
 
 IMPORTED = "imported"  # in place of a model's kind
+# A bag gives all its sentences one score, so their own decide.
+BEST_FIRST = (F("score").desc(), F("support").desc(nulls_last=True), F("id").asc())
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ def in_review_lane(project: Project, path: str = "") -> Q:
 
 
 def waiting(project: Project) -> QuerySet[Proposal]:
-    unjudged = project.proposals.filter(verdict=None, standing__lt=Proposal.Standing.DENIED)
+    # Not as a range of standings, which would draw SQLite to the queue's index for every query.
+    unjudged = project.proposals.filter(verdict=None).exclude(standing=Proposal.Standing.DENIED)
     return unjudged.filter(in_review_lane(project, "passage__"))
 
 
@@ -91,15 +94,13 @@ def next_passage(
 
 def unfinished(project: Project, wanted: Wanted) -> list[QuerySet[Passage]]:
     """Those that have verdicts, and then those in which the joint extractor found nothing."""
-    unjudged = Proposal.objects.filter(
-        passage=OuterRef("pk"), verdict=None, standing__lt=Proposal.Standing.DENIED
-    )
-    passages = trainable(project).filter(~Exists(unjudged))
+    unjudged = Proposal.objects.filter(passage=OuterRef("pk"), verdict=None)
+    left = unjudged.exclude(standing=Proposal.Standing.DENIED)
+    passages = trainable(project).filter(~Exists(left))
     if wanted.document:
         passages = passages.filter(document__name__icontains=wanted.document)
-    order = ["-doubt"] if wanted.order == "informative" else ["id"]
     read = Q(state=Passage.State.OPEN, free_seats=project.annotators, joint_read__gt=0)
-    return [passages.filter(which).order_by(*order) for which in (Q(state="in_review"), read)]
+    return [passages.filter(which) for which in (Q(state=Passage.State.IN_REVIEW), read)]
 
 
 def next_fact(
@@ -113,7 +114,10 @@ def next_fact(
     busy = held_by_others(project, user) + ([shown] if shown else [])
     taken = Proposal.objects.filter(passage__in=busy, verdict=None).values_list("claim", flat=True)
     found = matching(project, wanted).exclude(claim__in=[*skipped, *taken])
-    return found.select_related("passage").first()
+    first = found.first()
+    if first is None or wanted.sample:
+        return first
+    return found.filter(claim=first.claim).order_by(*BEST_FIRST).first()
 
 
 def _aliases(project: Project, key: str) -> list[str]:

@@ -9,11 +9,13 @@ from django.db.models import Count, Q
 
 from annotator.models import Project, Proposal, Sample
 from annotator.queries.review.candidates import Candidate, joined
+from annotator.queries.review.history import ACCEPTED_AS_PROPOSED
 from annotator.queries.review.queue import count_waiting, waiting
 from extraction.calibration import wilson_interval
 
 # Reviewers take the best first, so the more they have judged, the less the rest is like the sample.
 _MOST_JUDGED_SINCE = 0.1
+_MOST_LOST = 0.2  # of the sample, to annotators who have taken its passages
 
 
 class Estimate(NamedTuple):
@@ -26,7 +28,7 @@ class Estimate(NamedTuple):
 
     @property
     def is_ready(self) -> bool:
-        return self.judged > 0 and not (self.to_judge or self.outdated)
+        return not (self.to_judge or self.outdated)
 
     @property
     def precision(self) -> float:
@@ -46,14 +48,16 @@ def estimate(project: Project) -> Estimate | None:
     if sample is None:
         return None
     drawn = project.proposals.filter(drawn=True).aggregate(
-        accepted=Count("id", filter=Q(verdict__accepted=True)),
+        accepted=Count("id", filter=ACCEPTED_AS_PROPOSED),
         judged=Count("id", filter=~Q(verdict=None) | Q(standing=Proposal.Standing.DENIED)),
     )
     unreviewed = count_waiting(project, sample.least)
     worn = unreviewed < (1 - _MOST_JUDGED_SINCE) * (sample.population - sample.size)
     newer = project.proposals.filter(pk__gt=sample.newest_proposal).exists()
     to_judge = sample_to_judge(project)
-    return Estimate(sample, drawn["accepted"], drawn["judged"], to_judge, unreviewed, worn or newer)
+    thin = drawn["judged"] + to_judge < (1 - _MOST_LOST) * sample.size
+    outdated = worn or newer or thin
+    return Estimate(sample, drawn["accepted"], drawn["judged"], to_judge, unreviewed, outdated)
 
 
 def unreviewed(project: Project, least: float) -> Iterator[Candidate]:

@@ -10,7 +10,7 @@ from annotator.actions.base import writing
 from annotator.actions.graph.rulings import withdraw_ruling
 from annotator.actions.review import verdicts as actions
 from annotator.actions.review.taking import take_fact
-from annotator.actions.seats import hold
+from annotator.actions.seats import hold, let_go
 from annotator.models import Member, Proposal, Role
 from annotator.queries.review.candidates import Candidate, access_passage, supports
 from annotator.queries.review.history import access_verdict
@@ -67,6 +67,7 @@ def undo(request: HttpRequest, member: Member, verdict_id: int) -> HttpResponse:
 
 def _judge(request: HttpRequest, member: Member) -> dict[str, Any]:
     project, choice = member.project, request.POST.get("choice")
+    let_go(member.user, [posted_number(request, "lead")])
     if choice == "later":
         put_off(request, _PUT_OFF, posted_number(request, "claim"))
         return {}

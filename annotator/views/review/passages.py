@@ -5,17 +5,18 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django_htmx.http import push_url, reswap, retarget
 
-from annotator.actions.base import writing
+from annotator.actions.base import ConflictError, writing
 from annotator.actions.review import passages as actions
 from annotator.actions.review.taking import take_passage
-from annotator.actions.seats import hold
+from annotator.actions.seats import hold, let_go
 from annotator.models import Member, Passage, Proposal, Role
 from annotator.queries.adjudication import standing_labels
 from annotator.queries.corpus import neighbours
 from annotator.queries.review.candidates import access_passage, is_reviewable, with_judged
-from annotator.queries.review.queue import unfinished
+from annotator.queries.review.queue import held_by_others, unfinished
 from annotator.views.base import page, posted_number, project_view, put_off
 from annotator.views.editor import draft_shelf, passage_state, posted_labels
 from annotator.views.review.filters import Filters
@@ -55,11 +56,17 @@ def passage(request: HttpRequest, member: Member, passage_id: int) -> HttpRespon
     # The page may have moved on already, to a passage that it had fetched ahead.
     shown = posted_number(request, "shown") if "shown" in request.POST else None
     with writing(project):  # one commit, and so one wait for the disk
-        rest = _save(request, member, found)
+        was_complete, rest = found.complete, _save(request, member, found)
+        let_go(member.user, [found.pk])
         if not found.complete:
             put_off(request, _PUT_OFF, found.pk)
         following = _take(request, member, filters, shown)
-    saved = {"saved": found, "rest": packed_json(rest, project.catalogue)}
+    saved = {
+        "saved": found,
+        "rest": None
+        if was_complete or not found.complete
+        else packed_json(rest, project.catalogue),
+    }
     context = _editor(request, member, following, filters) | saved
     if shown is None:
         return _show(request, member, context)
@@ -89,7 +96,13 @@ def back(request: HttpRequest, member: Member, passage_id: int) -> HttpResponse:
     """To the passage as it was just before the reviewer left it."""
     project = member.project
     found = access_passage(project, passage_id)
-    actions.reopen(project, member.user, found, posted_labels(request, project, "rest").triples)
+    with writing(project):
+        if "rest" in request.POST:  # leaving it had completed it
+            rest = posted_labels(request, project, "rest").triples
+            actions.reopen(project, member.user, found, rest, posted_number(request, "revision"))
+        elif not is_reviewable(project, found):
+            raise ConflictError(_("This passage has left review while you had it open."))
+        hold(project, member.user, found.pk)
     return _show(request, member, _editor(request, member, found, Filters(request, project)))
 
 
@@ -128,7 +141,7 @@ def _editor(
     request: HttpRequest, member: Member, found: Passage | None, filters: Filters
 ) -> dict[str, Any]:
     project, catalogue = member.project, member.project.catalogue
-    context = {"filters": filters, "shelf": draft_shelf(member, "review")}
+    context: dict[str, Any] = {"filters": filters, "shelf": draft_shelf(member, "review")}
     if found is None:
         return context | {
             "has_model": project.versions.exists,
@@ -159,4 +172,5 @@ def _editor(
         if triple.place not in places
     ]
     state = passage_state(project, found, accepted, revision=found.revision, proposals=proposals)
+    context["taken"] = found.pk in held_by_others(project, member.user)
     return context | {"passage": found, "state": state, "around": neighbours(found)}

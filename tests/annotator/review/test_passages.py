@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from annotator.queries import training
 from annotator.queries.status import status
 from annotator.queries.training import snapshot
 from tests.cast import editor_state, facts, load, make_project
@@ -32,8 +33,10 @@ def test_a_correction_is_a_rejection_and_a_new_triple(project, passage, reviewer
 
 
 def test_going_back_undoes_only_what_completing_did(project, passage, reviewer):
-    rest = reviewer.review(passage, [PUMP], [WRONG], [BEARING], complete="yes").context["rest"]
-    state = editor_state(reviewer.send("review_back", passage.pk, rest=rest))
+    left = reviewer.review(passage, [PUMP], [WRONG], [BEARING], complete="yes").context
+    form = {"rest": left["rest"], "revision": left["saved"].revision}
+    state = editor_state(reviewer.send("review_back", passage.pk, **form))
+    assert reviewer.send("review_back", passage.pk, **form).status_code == 409
     assert [proposal["judged"] for proposal in state["proposals"]] == [True, True, False]
     assert taught(project) == ({PUMP}, {WRONG}, False)
     assert facts(project) == [("水泵", FAULT, "漏水")]
@@ -57,7 +60,8 @@ def test_a_retry_adds_nothing_and_a_stale_page_overwrites_nothing(
 ):
     for _ in range(2):
         assert reviewer.review(passage, [PUMP], revision=0).status_code == 200
-    assert manager.review(passage, [BEARING], revision=0).status_code == 409
+    refused = manager.review(passage, [BEARING], revision=0)
+    assert (refused.status_code, "Save mine anyway" in refused.text) == (409, False)
     assert taught(project) == ({PUMP}, set(), False)
     assert project.changes.filter(action="accept").count() == 1
 
@@ -94,3 +98,25 @@ def test_a_completed_passage_survives_export_and_import(project, passage, manage
     other = make_project("other")
     load(other, *map(json.loads, manager.open("export", "jsonl").getvalue().splitlines()))
     assert taught(other) == taught(project)
+
+
+def test_going_back_leaves_anothers_completion_alone(project, passage, reviewer, manager):
+    reviewer.review(passage, [PUMP], complete="yes")
+    assert 'name="rest"' not in manager.review(passage, [PUMP], complete="yes").text
+    manager.send("review_back", passage.pk)
+    assert taught(project) == ({PUMP}, set(), True)
+
+
+def test_a_passage_completed_during_a_snapshot_teaches_nothing_false(
+    project, passage, reviewer, monkeypatch
+):
+    reviewer.review(passage, [PUMP])
+    read = training.verdicts_by_passage
+
+    def read_and_then_complete(*arguments):
+        judged = read(*arguments)
+        reviewer.review(passage, [PUMP, BEARING], complete="yes")
+        return judged
+
+    monkeypatch.setattr(training, "verdicts_by_passage", read_and_then_complete)
+    assert snapshot(project, "joint").labelled == []

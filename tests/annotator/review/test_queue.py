@@ -1,12 +1,16 @@
 import csv
+import re
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from annotator.actions.priorities import reorder
 from annotator.actions.review import unreviewed
 from annotator.models import Passage
+from annotator.models.sql import rows
 from annotator.queries.review.history import pace
 from tests.cast import facts, load, propose, version
 from tests.texts import PARTS, STATES, fault, record
@@ -79,6 +83,7 @@ def test_a_fact_comes_with_its_passages_and_to_one_reviewer_only(
 @pytest.mark.parametrize("view", ["review_ahead", "fact_ahead"])
 def test_what_is_fetched_ahead_is_held_until_the_hold_runs_out(queue, reviewer, manager, view):
     assert "齿轮" in reviewer.open(view, queue[0][0].pk).text
+    reviewer.open("review", entity="齿轮")  # another tab
     assert first_head(manager, "review") == "风扇"
     Passage.objects.update(held_until=timezone.now() - timedelta(seconds=1))
     assert first_head(manager, "review") == "阀门"
@@ -86,7 +91,7 @@ def test_what_is_fetched_ahead_is_held_until_the_hold_runs_out(queue, reviewer, 
 
 def test_later_moves_on_and_a_reload_brings_it_back(queue, reviewer):
     claim = reviewer.open("review_facts").context["claim"]
-    after = reviewer.send("review_facts", choice="later", claim=claim)
+    after = reviewer.send("review_facts", choice="later", claim=claim, lead=queue[0][0].pk)
     assert after.context["lead"]["triple"]["head"] == "齿轮"
     assert reviewer.review(queue[0][0]).context["passage"] == queue[1][0]
     assert (first_head(reviewer), first_head(reviewer, "review")) == ("阀门", "阀门")
@@ -116,13 +121,13 @@ def test_the_unreviewed_leave_marked_with_a_judged_samples_precision(
         passage = manager.open("review_facts", sample=1).context["lead"]["passage"]
         manager.judge(passage, passage.proposals.get().triple(project.catalogue), choice)
     response = manager.open("export_unreviewed")
-    rows = list(csv.DictReader(response.getvalue().decode("utf-8-sig").splitlines()))
+    lines = list(csv.DictReader(response.getvalue().decode("utf-8-sig").splitlines()))
     assert "UNREVIEWED" in response["Content-Disposition"]
     figures = ("status", "estimated_precision", "precision_low", "precision_high", "sample")
-    assert [[row[name] for name in figures] for row in rows] == 3 * [
+    assert [[row[name] for name in figures] for row in lines] == 3 * [
         ["UNREVIEWED", "0.75", "0.3", "0.95", "4"]
     ]
-    assert all(row["head"].startswith("'=") for row in rows)
+    assert all(row["head"].startswith("'=") for row in lines)
     assert len(facts(project)) == 3
 
     add(project, joint, "水泵", "过热", 0.9)
@@ -139,3 +144,27 @@ def test_labelling_can_go_by_doubt_with_the_reserved_mixed_in(project, first):
     reorder(project)
     order = [first.label().passage.text[1] for _ in range(7)]
     assert "".join(order) == "543作210"
+
+
+def test_a_bag_leads_with_its_best_sentence(project, joint, reviewer):
+    for support in (0.1, 0.95, 0.5):
+        passage, _ = add(project, joint, "阀门", "卡滞", 0.8, before=str(support))
+        passage.proposals.update(support=support)
+    card = reviewer.open("review_facts").context
+    texts = [shown["passage"].text[:3] for shown in (card["lead"], *card["others"])]
+    assert texts == ["0.9", "0.5", "0.1"]
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans by its statistics")
+@pytest.mark.parametrize("query", ["", "?order=informative", "?sample=1"])
+@pytest.mark.parametrize("view", ["review", "review_facts"])
+def test_only_finding_the_next_item_walks_the_queue_and_it_sorts_nothing(
+    project, queue, reviewer, view, query
+):
+    project.proposals.update(drawn=True)
+    with CaptureQueriesContext(connection) as captured:
+        reviewer.get(reviewer.url(view) + query, follow=True)
+    asked = [q["sql"] for q in captured if 'FROM "annotator_proposal"' in q["sql"]]
+    plans = [" ".join(row[3] for row in rows(f"EXPLAIN QUERY PLAN {sql}", None)) for sql in asked]
+    [walk] = [plan for plan in plans if re.search(r"proposal_(queue|by_doubt|drawn)|SCAN", plan)]
+    assert "TEMP B-TREE" not in walk

@@ -153,3 +153,12 @@ def test_a_false_fact_can_be_taken_back(project, passage, reviewer):
     assert "磨损" in reviewer.open("rulings").text
     reviewer.press("take_back_ruling", ruling.pk)
     assert set(project.proposals.values_list("standing", flat=True)) == {0}
+
+
+def test_undoing_a_second_true_leaves_the_first(project, joint, passage, reviewer):
+    text = "据说水泵磨损。"
+    load(project, text)
+    other = project.passages.get(text=text)
+    propose(project, joint, other, fault(text, "水泵", "磨损"))
+    reviewer.judge(passage, WRONG, "true")
+    assert reviewer.judge(other, fault(text, "水泵", "磨损"), "true").context["ruling"] is None
