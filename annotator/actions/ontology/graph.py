@@ -87,7 +87,7 @@ def _merge_types(project: Project, source: int, target: int) -> list[int]:
             joined[root] = root_of(twin)
     _hand_over([(entities[pk], twin) for pk, twin in twins.items()])
 
-    changes = []
+    changes: list[tuple[int | None, ...]] = []
     for pk, row in entities.items():
         if pk in twins:
             changes.append((source, None, None, pk))
