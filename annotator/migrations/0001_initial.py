@@ -1634,6 +1634,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="entity",
+            index=models.Index(fields=["project", "key", "type", "root"], name="entity_by_key"),
+        ),
+        migrations.AddIndex(
+            model_name="entity",
             index=models.Index(
                 condition=models.Q(("root__isnull", False)), fields=["root"], name="entity_by_root"
             ),

@@ -56,6 +56,8 @@ class Entity(models.Model):
                 fields=["project", "-degree", "key", "type", "root", "listed"],
                 name="entity_by_degree",
             ),
+            # Without statistics SQLite would rather scan that one than fetch rows by their key.
+            models.Index(fields=["project", "key", "type", "root"], name="entity_by_key"),
             _where_set("root", "entity_by_root"),
             _where_set("merged_into", "entity_by_merge"),
         ]

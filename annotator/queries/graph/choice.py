@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import (
     BooleanField,
     Count,
+    Exists,
     ExpressionWrapper,
     F,
     OuterRef,
@@ -63,18 +64,22 @@ class Choice:
         if self.tags:
             tagged = Evidence.objects.filter(document__in=self.documents(project))
             facts = facts.filter(pk__in=tagged.values("fact"))
-        return self.among(project, facts)
+        return self._counted(project, facts)
 
     def among(self, project: Project, facts: QuerySet[Fact]) -> QuerySet[Fact]:
         """As `facts`, for the few that the caller has picked by their ends."""
+        if self.tags:
+            facts = facts.filter(Exists(self.evidence(project, OuterRef("pk"))))
+        return self._counted(project, facts)
+
+    def _counted(self, project: Project, facts: QuerySet[Any]) -> QuerySet[Fact]:
         if self.relations:
             facts = facts.filter(relation__in=self.relations)
-        counted: Any = facts.annotate(
-            count=self.count(project, "pk") if self.tags else F("sources")
-        )
-        if self.tags or self.least_evidence > 1:
-            counted = counted.filter(count__gte=self.least_evidence)
-        return counted  # type: ignore[no-any-return]
+        facts = facts.annotate(count=self.count(project, "pk") if self.tags else F("sources"))
+        if self.least_evidence > 1:  # the stored count first, which spares most of the counting
+            facts = facts.filter(sources__gte=self.least_evidence)
+            facts = facts.filter(count__gte=self.least_evidence)
+        return facts
 
     def evidence(self, project: Project, fact: Any) -> QuerySet[Evidence]:
         """Of one fact: text before tables, and the earliest first."""

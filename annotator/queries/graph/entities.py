@@ -88,9 +88,8 @@ def search(project: Project, text: str, most: int = 50, type_id: int | None = No
     if not key:
         return []
     known = KNOWN & Q(type=type_id) if type_id else KNOWN
-    whole = project.entities.filter(key=key).values_list("pk", "root", "degree", "listed", "type")
-    # Not filtered in the query, where it would draw SQLite to the index by degree.
-    ids = [row[0] for row in whole if any(row[1:4]) and type_id in (None, row[4])]
+    whole = project.entities.filter(key=key).values("pk")
+    ids = list(Entity.objects.filter(known, pk__in=whole).values_list("pk", flat=True))
     parts = named_with(project, text).filter(known).order_by("-degree", "key")
     ids += parts.values_list("pk", flat=True)[:most]
     found = Entity.objects.select_related("root").in_bulk(ids)

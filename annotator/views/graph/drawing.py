@@ -9,7 +9,8 @@ from typing import NamedTuple
 _FONT, _SMALL_FONT = 14, 11
 _LONGEST_LABEL = 12  # full-width characters
 _SMALLEST = 820 + 260j  # so that a few boxes are not blown up
-_ECHO = 60  # this near to the same label, the colour says enough
+_ALONG = 0.5, 0.4, 0.6, 0.3, 0.7  # where on its arrow a label is tried
+_ECHO = 50  # this near to the same label, the colour says enough
 _MARGIN = 24 + 24j
 
 
@@ -104,7 +105,7 @@ def route(arrows: list[Arrow], boxes: list[Box]) -> None:
     pairs = [frozenset((arrow.head.key, arrow.tail.key)) for arrow in arrows]
     alike, placed = Counter(pairs), Counter[frozenset[str]]()
     taken = [(box.at, box.size) for box in boxes]
-    said: defaultdict[str, list[complex]] = defaultdict(list)
+    spots = []
     for arrow, pair in zip(arrows, pairs, strict=True):
         head, tail = arrow.head, arrow.tail
         if head is tail:
@@ -121,11 +122,21 @@ def route(arrows: list[Arrow], boxes: list[Box]) -> None:
         if arrow.is_directed:
             back = (bend - end) / max(abs(bend - end), 1) * (7 + arrow.weight)
             arrow.tip = " ".join(_xy(end + back * turn) for turn in (0, 1 + 0.42j, 1 - 0.42j))
+            taken.append((end + back / 2, 8 + 8j))
+        spots.append([(1 - t) ** 2 * start + 2 * t * (1 - t) * bend + t**2 * end for t in _ALONG])
+    _place_labels(arrows, spots, taken)
+
+
+def _place_labels(
+    arrows: list[Arrow], spots: list[list[complex]], taken: list[tuple[complex, complex]]
+) -> None:
+    """On its arrow, or else just beside it. `taken` has the centres and sizes of what is drawn."""
+    said: defaultdict[str, list[complex]] = defaultdict(list)
+    for arrow, along in zip(arrows, spots, strict=True):
+        if any(abs(along[0] - other) < _ECHO for other in said[arrow.label]):
+            continue
         size = complex(text_width(arrow.label) + 4, _SMALL_FONT + 3)
-        for t in (0.5, 0.4, 0.6, 0.3, 0.7):
-            spot = (1 - t) ** 2 * start + 2 * t * (1 - t) * bend + t**2 * end
-            if any(abs(spot - other) < _ECHO for other in said[arrow.label]):
-                break
+        for spot in (*along, along[0] - 11j, along[0] + 11j):
             if not any(_overlap(spot - at, size + other) for at, other in taken):
                 arrow.label_at = spot
                 taken.append((spot, size))

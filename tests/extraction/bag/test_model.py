@@ -14,7 +14,8 @@ from extraction.bag import inference
 from extraction.bag.model import BagModel
 from extraction.bag.settings import PRESETS, VARIANTS, settings_for
 from extraction.bag.training import train
-from extraction.types import Example, Schema, TooLittleDataError
+from extraction.distant.curation import Roots
+from extraction.types import Entity, Example, Schema, TooLittleDataError
 from tests.extraction.distant.toy import SCHEMA, fact, labelled, rejecting, triple
 
 PARTS = ["水泵", "阀门", "轴承", "ECU", "风扇"]
@@ -213,3 +214,21 @@ def test_a_model_trains_on_cuda_and_scores_the_same_on_the_cpu(preset, tmp_path)
     on_cpu = BagModel.load(tmp_path)
     on_cpu.ensemble.cpu()
     assert_same(on_cpu.extract(TEXTS), model.extract(TEXTS))
+
+
+def test_a_saved_model_joins_aliases_in_one_bag(tmp_path):
+    pump, bearing = Entity("水泵", "part"), Entity("轴承", "part")
+    replace(trained(), aliases=Roots({bearing: pump})).save(tmp_path)
+    texts = ["水泵出现漏水。", "轴承正常，未见漏水。"]
+    for model, bags in ((trained(), 2), (BagModel.load(tmp_path), 1)):
+        found = [p for row in model.explain(texts, 0.0) for p in row if p.triple.relation == "has"]
+        alone = [
+            p.score
+            for text in texts
+            for p in model.explain([text], 0.0)[0]
+            if p.triple.relation == "has"
+        ]
+        assert len(alone) == 2
+        assert (sorted(p.score for p in found) == pytest.approx(sorted(alone), abs=1e-6)) == (
+            bags == 2
+        )

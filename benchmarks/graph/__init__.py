@@ -1,0 +1,1 @@
+"""The explorer and the exports, on graphs of up to a million facts."""
