@@ -16,7 +16,7 @@ from benchmarks.joint.noise import with_noise
 from benchmarks.reports import peak_megabytes
 from extraction.joint.decoding import Explained
 from extraction.joint.model import JointModel
-from extraction.joint.settings import ABLATIONS, PRESETS, JointSettings, Phase, settings_for
+from extraction.joint.settings import ABLATIONS, PRESETS, JointSettings, Schedule, settings_for
 from extraction.joint.training import train
 from extraction.model_folder import best_device
 from extraction.scoring import LOWEST_SCORE
@@ -31,7 +31,7 @@ SMALL_PAPER = replace(
     encoder_size=PRESETS["fast"].encoder_size,
     width=128,
     relation_width=64,
-    phases=(Phase(12, 3e-3),),
+    schedule=Schedule(12, 3e-3),
     batch_size=8,
 )
 
@@ -102,10 +102,10 @@ def all_runs(data: Path) -> dict[str, Run]:
 
 
 def _ablated(changes: dict[str, Any]) -> JointSettings:
-    [phase] = SMALL_PAPER.phases
+    schedule = SMALL_PAPER.schedule
     if "embedding_width" in changes:
-        phase = replace(phase, encoder_learning_rate=phase.learning_rate)
-    return replace(SMALL_PAPER, phases=(phase,), **changes)
+        schedule = replace(schedule, encoder_learning_rate=schedule.learning_rate)
+    return replace(SMALL_PAPER, schedule=schedule, **changes)
 
 
 def outcome(run: Run, cache: Path) -> Outcome:

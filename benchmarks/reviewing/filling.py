@@ -21,7 +21,8 @@ _AT_A_TIME = 1000
 
 def fill(site: Site, data: Path, path: Path, proposals: int) -> int:
     reports = cycle(e for e in read_examples(data / "pool.jsonl") if len(e.text) <= _LONGEST)
-    draws, found, count = random.Random(0), {}, 0
+    draws, count = random.Random(0), 0
+    found: dict[str, list[Prediction]] = {}
     while count < proposals:
         report, number = next(reports), _NUMBER.format(len(found))
         triples = (triple.shifted(len(number)) for triple in sorted(report.labels.triples))

@@ -4,22 +4,22 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 
-from extraction.joint.settings import JointSettings, Phase
+from extraction.joint.settings import JointSettings
 from extraction.types import Example
 
-_FEWEST_EPOCHS = 3  # that `enough_steps` may cut a phase down to
+_FEWEST_EPOCHS = 3  # that `enough_steps` may cut a training down to
 
 
-def schedule(
-    examples: Sequence[Example], phase: Phase, settings: JointSettings, shuffler: random.Random
+def all_batches(
+    examples: Sequence[Example], settings: JointSettings, shuffler: random.Random
 ) -> list[list[int]]:
-    """The batches of one phase."""
+    schedule = settings.schedule
     batches: list[list[int]] = []
     epochs = 0
-    while epochs < phase.epochs or len(batches) < settings.min_steps:
+    while epochs < schedule.epochs or len(batches) < settings.min_steps:
         batches += training_batches(examples, settings.batch_size, shuffler)
         epochs += 1
-        if epochs >= _FEWEST_EPOCHS and len(batches) >= (phase.enough_steps or math.inf):
+        if epochs >= _FEWEST_EPOCHS and len(batches) >= (schedule.enough_steps or math.inf):
             break
     return batches
 

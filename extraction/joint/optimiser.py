@@ -1,4 +1,4 @@
-"""AdamW for one phase of training."""
+"""AdamW, with its learning rates and the averaging of the weights."""
 
 from collections.abc import Sequence
 
@@ -7,10 +7,9 @@ from torch import Tensor
 
 from extraction.joint.encoder import Encoder
 from extraction.joint.network import Head
-from extraction.joint.settings import JointSettings, Phase
+from extraction.joint.settings import JointSettings
 
 _WARM_UP = 0.05  # the share of steps over which the learning rate rises
-_STRIDE = 0.6  # how much of its change a later phase keeps; all of it overfits
 _RECENCY = 5  # the average leans on about the last fifth of the steps
 
 
@@ -20,20 +19,22 @@ class Optimiser:
         encoder: Encoder,
         heads: Sequence[Head],
         settings: JointSettings,
-        phase: Phase,
         steps: int,
     ) -> None:
+        schedule = settings.schedule
         new = [weight for head in heads for weight in head.parameters()]
-        groups = [(new, phase.learning_rate)]
-        if phase.encoder_learning_rate:
+        groups = [(new, schedule.learning_rate)]
+        if schedule.encoder_learning_rate:
             tuned = [p for p in encoder.parameters() if p.requires_grad]
-            rate = phase.learning_rate if settings.embedding_width else phase.encoder_learning_rate
+            rate = (
+                schedule.learning_rate
+                if settings.embedding_width
+                else schedule.encoder_learning_rate
+            )
             groups.append((tuned, rate))
         self.weights: list[Tensor] = [weight for weights, _ in groups for weight in weights]
         self.adam = torch.optim.AdamW([{"params": w, "lr": rate} for w, rate in groups], fused=True)
         self.means = [w.detach().clone() for w in self.weights] if settings.averaging else []
-        is_later = phase is not settings.phases[0]
-        self.starts = [w.detach().clone() for w in self.weights] if is_later else []
 
         def share_of_rate(done: int) -> float:
             falling = 1 if settings.averaging else (1 - done / steps) / (1 - _WARM_UP)
@@ -53,5 +54,3 @@ class Optimiser:
     def finish(self) -> None:
         for mean, weight in zip(self.means, self.weights, strict=False):
             weight.detach().copy_(mean)
-        for start, weight in zip(self.starts, self.weights, strict=False):
-            weight.detach().copy_(start.lerp(weight.detach(), _STRIDE))

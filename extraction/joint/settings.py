@@ -19,7 +19,7 @@ class EncoderSize:
 
 
 @dataclass(frozen=True)
-class Phase:
+class Schedule:
     epochs: int
     learning_rate: float
     encoder_learning_rate: float = 0.0  # 0: frozen, so each text is encoded only once
@@ -27,7 +27,6 @@ class Phase:
 
 
 CONTINUING_SHARE = 0.4  # of the steps, for a training that starts from an earlier model
-_FROZEN = Phase(20, 2e-3, enough_steps=1700)
 
 
 @dataclass(frozen=True)
@@ -52,12 +51,12 @@ class JointSettings:
     token_dropout: float = 0.1  # the share of tokens hidden from the layers above the encoder
     swap_share: float = 0.15  # of the mentions, replaced at each step by another of their type
     averaging: bool = True  # of the weights over the steps; without it the rates fall to zero
-    phases: tuple[Phase, ...] = (_FROZEN,)
+    schedule: Schedule = Schedule(20, 2e-3, enough_steps=1700)
     min_steps: int = 150  # a small data set gets more epochs
     batch_size: int = 8
 
     def __post_init__(self) -> None:
-        if self.embedding_width and not all(phase.encoder_learning_rate for phase in self.phases):
+        if self.embedding_width and not self.schedule.encoder_learning_rate:
             raise ValueError("Untrained embeddings cannot be frozen.")
 
 
@@ -81,7 +80,7 @@ PRESETS = {
         token_dropout=0.0,
         swap_share=0.0,
         averaging=False,
-        phases=(Phase(60, 1e-3, encoder_learning_rate=2e-5),),
+        schedule=Schedule(60, 1e-3, encoder_learning_rate=2e-5),
         batch_size=24,
     ),
 }

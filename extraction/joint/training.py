@@ -47,7 +47,7 @@ def train(
             size = settings.encoder_size
             network.encoder.prune(size, rows, lambda done: progress("encoder", done / 2))
         fit_in_memory = sum(len(row.ids) for row in rows) <= _MOST_TOKENS_KEPT
-        if fit_in_memory and not settings.phases[0].encoder_learning_rate:
+        if fit_in_memory and not settings.schedule.encoder_learning_rate:
             lessons = _encode_once(
                 network, lessons, lambda done: progress("encoder", (1 + done) / 2)
             )

@@ -40,8 +40,8 @@ def encoder(tmp_path_factory):
 @pytest.fixture
 def seeded(project, encoder, settings, monkeypatch):
     settings.ENCODER = encoder
-    phases = (joint_settings.Phase(1, 1e-2),)
-    quick = replace(joint_settings.PRESETS["fast"], width=32, phases=phases, min_steps=50)
+    schedule = joint_settings.Schedule(1, 1e-2)
+    quick = replace(joint_settings.PRESETS["fast"], width=32, schedule=schedule, min_steps=50)
     monkeypatch.setitem(joint_settings.PRESETS, "fast", quick)
     monkeypatch.setitem(joint_settings.PRESETS, "accurate", quick)  # the default on a GPU
     load(project, *LINES[:30])
@@ -117,7 +117,7 @@ def test_a_clearly_worse_version_waits_to_be_promoted(seeded, manager, monkeypat
     good = retrained(manager)
     assert good.scores["validation"]["f1"] > 0.9
     untaught = replace(
-        joint_settings.PRESETS["fast"], phases=(joint_settings.Phase(1, 0),), min_steps=1
+        joint_settings.PRESETS["fast"], schedule=joint_settings.Schedule(1, 0), min_steps=1
     )
     monkeypatch.setitem(joint_settings.PRESETS, "fast", untaught)
     poor = train(seeded, None, Recipe(ModelKind.JOINT, "fast"), no_progress)

@@ -47,7 +47,7 @@ def small(preset: str, encoder: Path, **changes) -> JointSettings:
         dropout=0.0,
         token_dropout=0.0,
         swap_share=0.0,
-        phases=tuple(replace(phase, epochs=1, learning_rate=1e-2) for phase in settings.phases),
+        schedule=replace(settings.schedule, epochs=1, learning_rate=1e-2),
         min_steps=100,
         batch_size=12,
     )

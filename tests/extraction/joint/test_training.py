@@ -8,9 +8,9 @@ import pytest
 
 from extraction import scoring
 from extraction.joint import encoder
-from extraction.joint.batches import schedule, training_batches
+from extraction.joint.batches import all_batches, training_batches
 from extraction.joint.model import DEFAULT_THRESHOLD, JointModel
-from extraction.joint.settings import ABLATIONS, PRESETS, Phase, settings_for
+from extraction.joint.settings import ABLATIONS, PRESETS, Schedule, settings_for
 from extraction.joint.training import train
 from extraction.types import EncoderUnavailableError, Example, Labels, Mention, TooLittleDataError
 from tests.extraction.joint.corpus import CASES, EXAMPLES, SCHEMA, TEXTS, small, triple, triples
@@ -55,9 +55,9 @@ def test_each_ablation_is_another_model_that_learns_and_reloads(module, wordpiec
 
 @pytest.mark.parametrize(("windows", "steps"), [(8, 150), (80, 300), (800, 1000), (8000, 3000)])
 def test_small_data_gets_more_epochs_and_large_data_fewer(windows, steps):
-    phase = Phase(30, 1e-3, enough_steps=1000)
+    settings = replace(PRESETS["fast"], schedule=Schedule(30, 1e-3, enough_steps=1000))
     examples = [CASES["plain"]] * windows
-    assert len(schedule(examples, phase, PRESETS["fast"], random.Random(0))) == steps
+    assert len(all_batches(examples, settings, random.Random(0))) == steps
 
 
 def test_too_much_text_to_keep_encoded_is_encoded_at_each_step(wordpiece, monkeypatch):
@@ -169,3 +169,23 @@ def test_progress_runs_through_the_stages_and_can_cancel(wordpiece):
 
     with pytest.raises(InterruptedError):
         train(EXAMPLES, [], SCHEMA, settings, cancel)
+
+
+def test_several_heads_differ_and_their_vote_is_none_of_them_alone(trained):
+    model = trained("accurate", "wordpiece")
+    heads, voted = model.network.heads, model.extract(TEXTS, 0.01)
+    alone = []
+    for head in heads:
+        model.network.heads = [head]
+        alone.append(model.extract(TEXTS, 0.01))
+    model.network.heads = heads
+    assert voted != alone[0] != alone[1] != voted
+
+
+def test_continuing_keeps_what_was_learned_and_adds_the_new(wordpiece):
+    settings = small("fast", wordpiece)
+    first = train([CASES["plain"], CASES["no triple"]], [], SCHEMA, settings)
+    assert not triples(first.extract([CASES["nested"].text])[0]) >= CASES["nested"].labels.triples
+    second = train(EXAMPLES, [], SCHEMA, settings, start=first)
+    assert second.network is first.network
+    assert [triples(row) for row in second.extract(TEXTS)] == [e.labels.triples for e in EXAMPLES]
