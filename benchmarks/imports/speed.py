@@ -16,6 +16,8 @@ from itertools import product
 from pathlib import Path
 from sqlite3 import connect
 from typing import NamedTuple
+from urllib.parse import urljoin
+from urllib.request import Request, urlopen
 
 from playwright.sync_api import Page
 
@@ -143,6 +145,8 @@ def _on_pages() -> Iterator[tuple[object, ...]]:
 
 def _round(page: Page, home: Path, slug: str, source: Path, kind: str) -> tuple[float, ...]:
     page.goto(f"/p/{slug}/imports/")
+    cookies = "; ".join(f"{cookie['name']}={cookie['value']}" for cookie in page.context.cookies())
+    request = Request(urljoin(page.url, f"/p/{slug}/export/jsonl/"), headers={"Cookie": cookies})
     chosen = time.perf_counter()
     page.get_by_label("Choose files").set_input_files(source)
     page.wait_for_selector("#start")
@@ -150,7 +154,8 @@ def _round(page: Page, home: Path, slug: str, source: Path, kind: str) -> tuple[
     page.click("#start")
     page.wait_for_selector("[data-import][data-state=done]", timeout=120_000)
     shown = time.perf_counter()
-    content = page.request.get(f"/p/{slug}/export/jsonl/").body()
+    with urlopen(request) as response:
+        content = response.read()
     exported = time.perf_counter()
     (home / "out.jsonl").write_bytes(content)
     _check(home / "out.jsonl", ON_THE_PAGES, kind)

@@ -1,5 +1,6 @@
 """The record format: JSON Lines with `text` and `spo_list`."""
 
+from functools import lru_cache
 from typing import Annotated, Any
 
 import msgspec
@@ -68,27 +69,41 @@ def read_labels(record: Record, fields: dict[str, Any]) -> None:
 
 def write(record: Record) -> bytes:
     """One line. A record without labels has a `spo_list` only if it has predictions."""
-
-    def span(mention: Mention) -> dict[str, object]:
-        return {"name": mention.name_in(record.text), "type": mention.type, "pos": mention[:2]}
-
-    def spo(triple: Triple) -> dict[str, object]:
-        return {"h": span(triple.head), "t": span(triple.tail), "relation": triple.relation}
-
-    line: dict[str, object] = {"ID": record.id, "text": record.text}
-    labels = record.labels or Labels()
-    if labels.mentions:
-        line["entities"] = [span(mention) for mention in sorted(labels.mentions)]
-    if record.labels is not None or record.predictions:
-        line["spo_list"] = [
-            *map(spo, sorted(labels.triples)),
-            *({**spo(t), "score": round(score, 4)} for t, score in sorted(record.predictions)),
-        ]
+    text, labels = record.text, record.labels
+    line: dict[str, object] = {"ID": record.id, "text": text}
+    if labels is not None or record.predictions:
+        entities, triples = _spelled(text, labels or Labels())
+        if entities:
+            line["entities"] = entities
+        line["spo_list"] = triples
+        if record.predictions:
+            scored = (_spo(text, t) | {"score": round(s, 4)} for t, s in sorted(record.predictions))
+            line["spo_list"] = [*triples, *scored]
         line["complete"] = record.complete
     if record.rejected:
-        line["rejected"] = [spo(triple) for triple in sorted(record.rejected)]
+        line["rejected"] = [_spo(text, triple) for triple in sorted(record.rejected)]
     if record.split:
         line["split"] = record.split
     if record.annotator:
         line["annotator"] = record.annotator
     return msgspec.json.encode(line) + b"\n"
+
+
+@lru_cache(maxsize=1)  # an answer is followed by the annotations that agree with it
+def _spelled(text: str, labels: Labels) -> tuple[list[object], list[object]]:
+    return [_span(text, m) for m in sorted(labels.mentions)], [
+        _spo(text, t) for t in sorted(labels.triples)
+    ]
+
+
+def _span(text: str, mention: Mention) -> dict[str, object]:
+    start, end, type_name = mention
+    return {"name": text[start:end], "type": type_name, "pos": (start, end)}
+
+
+def _spo(text: str, triple: Triple) -> dict[str, object]:
+    return {
+        "h": _span(text, triple.head),
+        "t": _span(text, triple.tail),
+        "relation": triple.relation,
+    }
