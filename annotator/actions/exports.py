@@ -130,7 +130,7 @@ def export(
         raise RefusedError(_("Only exports of the graph can be filtered."))
     log(project, user, "export", format=name)
     if isinstance(kind, ExportFormat):
-        return kind.write(project)
+        return _at_one_moment(lambda: kind.write(project))
     return _at_one_moment(lambda: kind.write(exported(project, choice, prune)))
 
 
@@ -169,6 +169,6 @@ def _content(download: Download) -> Iterator[bytes]:
 
 
 def _at_one_moment(write: Callable[[], Iterator[bytes]]) -> Iterator[bytes]:
-    """Or an edge could lead to a node that came after the nodes were written."""
+    """Or an edge could lead to an unwritten node, or a complete passage lack its verdicts."""
     with one_moment():
         yield from write()

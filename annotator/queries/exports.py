@@ -32,7 +32,7 @@ def current_download(project: Project) -> Download | None:
 
 def records(project: Project) -> Iterator[Record]:
     """A source whose passages are all in one state is one record again."""
-    return _whole_again(_by_source(project, project.passages.all(), _submitted(project)))
+    return _whole_again(_by_source(project, project.passages.all(), _submitted()))
 
 
 def answers(project: Project, split: str = "") -> Iterator[Record]:
@@ -42,18 +42,20 @@ def answers(project: Project, split: str = "") -> Iterator[Record]:
 
 
 def annotators(project: Project) -> list[str]:
-    return sorted(_submitted(project).values_list("annotator__username", flat=True).distinct())
+    own = _submitted().filter(project=project)
+    return sorted(own.values_list("annotator__username", flat=True).distinct())
 
 
 def annotations_of(project: Project, name: str) -> Iterator[Record]:
-    own = _submitted(project).filter(annotator__username=name)
-    found = _by_source(project, project.passages.filter(pk__in=own.values("passage")), own)
+    own = _submitted().filter(annotator__username=name)
+    labelled = Passage.objects.filter(pk__in=own.filter(project=project).values("passage"))
+    found = _by_source(project, labelled, own)
     return (record for _, record in found if record.annotator)
 
 
-def _submitted(project: Project) -> QuerySet[Annotation]:
-    # By a join, or the database would go through all of the project's for each run of passages.
-    return Annotation.objects.filter(passage__project=project, state=Annotation.State.SUBMITTED)
+def _submitted() -> QuerySet[Annotation]:
+    """Naming the project would make SQLite go through all of it for each run of passages."""
+    return Annotation.objects.filter(state=Annotation.State.SUBMITTED)
 
 
 def _by_source(
@@ -62,11 +64,11 @@ def _by_source(
     catalogue = project.catalogue
     columns = ("passage", Cast("labels", TextField()), "complete", "annotator__username")
     for some in chunks(passages.order_by("id").values_list(*_COLUMNS).iterator()):
-        between = {"passage__gte": some[0][0], "passage__lte": some[-1][0]}
-        judged = verdicts_by_passage(project, Verdict.objects.filter(project=project, **between))
+        ids = [row[0] for row in some]
+        judged = verdicts_by_passage(project, Verdict.objects.filter(passage__in=ids))
         opinions: defaultdict[int, list[list[Any]]] = defaultdict(list)
         for pk, *opinion in (
-            annotations.filter(**between).order_by("passage", "id").values_list(*columns)
+            annotations.filter(passage__in=ids).order_by("id").values_list(*columns)
         ):
             opinions[pk].append(opinion)
         unpacked = _Unpacked(catalogue)
