@@ -3,6 +3,7 @@
 `python -m benchmarks.services pytest` runs the tests on PostgreSQL and Redis.
 """
 
+import json
 import os
 import secrets
 import shutil
@@ -17,8 +18,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
+import boto3
 import psutil
 import psycopg
+from botocore.config import Config
+from botocore.exceptions import BotoCoreError, ClientError
 
 
 def free_port() -> int:
@@ -143,6 +147,46 @@ class Redis(Service):
     def answers(self) -> bool:
         with socket.socket() as probe:
             return not probe.connect_ex(("127.0.0.1", self.port))
+
+
+class ObjectStore(Service):
+    """SeaweedFS. `settings` are a site's variables for its one bucket."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        key, secret = secrets.token_hex(8), secrets.token_hex()
+        keys = [{"accessKey": key, "secretKey": secret}]
+        identity = {"name": "site", "credentials": keys, "actions": ["Admin", "Read", "Write"]}
+        (self.folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+        self.settings = {
+            "TRIPLELOOM_S3_BUCKET": "tripleloom",
+            "AWS_ENDPOINT_URL": f"http://127.0.0.1:{self.port}",
+            "AWS_ACCESS_KEY_ID": key,
+            "AWS_SECRET_ACCESS_KEY": secret,
+            "AWS_DEFAULT_REGION": "us-east-1",
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
+        self._client = boto3.client(
+            "s3",
+            endpoint_url=self.settings["AWS_ENDPOINT_URL"],
+            aws_access_key_id=key,
+            aws_secret_access_key=secret,
+            region_name="us-east-1",
+            config=Config(retries={"total_max_attempts": 1}),
+        )
+
+    def command(self) -> list[str]:
+        flags = "server -dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -s3 -s3.config=s3.json"
+        flags += f" -s3.port={self.port} -s3.port.grpc={free_port()} -volume.max=50"
+        flags += " -master.volumeSizeLimitMB=256 -master.telemetry=false -s3.port.iceberg=0"
+        for part in ("master", "volume", "filer"):
+            flags += f" -{part}.port={free_port()} -{part}.port.grpc={free_port()}"
+        return ["weed", *flags.split()]
+
+    def answers(self) -> bool:
+        with suppress(BotoCoreError, ClientError):
+            return bool(self._client.create_bucket(Bucket="tripleloom"))
+        return False
 
 
 if __name__ == "__main__":

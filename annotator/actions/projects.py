@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotator.actions.base import RefusedError, log, refusing, writing
+from annotator.actions.priorities import reorder
 from annotator.actions.seats import recount_seats
 from annotator.actions.settling import reconcile
 from annotator.models import Member, Passage, Project, Role
@@ -28,23 +29,34 @@ def create_project(project: Project, spec: OntologySpec, creator: User | None) -
 
 
 def change_settings(
-    project: Project, user: User, *, name: str, annotators: int, suggestions: bool, guidelines: str
+    project: Project,
+    user: User,
+    *,
+    name: str,
+    annotators: int,
+    suggestions: bool,
+    guidelines: str,
+    informative_labelling: bool = False,
 ) -> None:
     with writing(project):
-        project.refresh_from_db(fields=["annotators"])
+        project.refresh_from_db(fields=["annotators", "informative_labelling"])
         seats_changed = annotators != project.annotators
+        order_changed = informative_labelling != project.informative_labelling
         project.name, project.annotators, project.suggestions = name, annotators, suggestions
+        project.informative_labelling = informative_labelling
         project.full_clean()
         if document := understaffed(project).first():
             message = _("“%s” is given to fewer people than that. Change who labels it first.")
             raise RefusedError(message % document.name)
-        project.save(update_fields=["name", "annotators", "suggestions"])
+        project.save(update_fields=["name", "annotators", "suggestions", "informative_labelling"])
         project.ontology.guidelines = guidelines
         project.ontology.save(update_fields=["guidelines"])
         if seats_changed:
             recount_seats(project, project.passages.filter(state__in=Passage.UNDECIDED))
             for passage in project.passages.filter(state=Passage.State.OPEN, free_seats=0):
                 reconcile(project, passage)
+        if order_changed:
+            reorder(project)
         log(
             project,
             user,
@@ -52,6 +64,7 @@ def change_settings(
             name=name,
             annotators=annotators,
             suggestions=suggestions,
+            informative_labelling=informative_labelling,
             guidelines=guidelines,
         )
 

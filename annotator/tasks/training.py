@@ -3,10 +3,12 @@ from functools import partial
 from celery import shared_task
 from django.utils.text import format_lazy
 
-from annotator.actions.jobs.running import run_job
+from annotator.actions.jobs.running import Work, run_job
+from annotator.actions.jobs.sharing import help_with
 from annotator.actions.training import archives
+from annotator.actions.training.devices import give_memory_back
 from annotator.actions.training.fitting import Recipe, describe, train
-from annotator.actions.training.predicting import predict
+from annotator.actions.training.predicting import chunk_reader, predict
 from annotator.actions.training.requests import require_active_versions
 from annotator.actions.training.second_look import look_again
 from annotator.models import Job, ModelKind
@@ -15,27 +17,38 @@ from extraction.types import Progress
 
 @shared_task(name="tripleloom.train_bag")
 def train_bag(job_id: int) -> None:
-    run_job(job_id, partial(_train_and_predict, ModelKind.BAG))
+    _run(job_id, partial(_train_and_predict, ModelKind.BAG))
 
 
 @shared_task(name="tripleloom.train_joint")
 def train_joint(job_id: int) -> None:
-    run_job(job_id, partial(_train_and_predict, ModelKind.JOINT))
+    _run(job_id, partial(_train_and_predict, ModelKind.JOINT))
 
 
 @shared_task(name="tripleloom.predict")
 def top_up(job_id: int) -> None:
-    run_job(job_id, _top_up)
+    _run(job_id, _top_up)
 
 
 @shared_task(name="tripleloom.second_look")
 def second_look(job_id: int) -> None:
-    run_job(job_id, _second_look)
+    _run(job_id, _second_look)
 
 
 @shared_task(name="tripleloom.try")
 def try_text(job_id: int) -> None:
-    run_job(job_id, _try_text)
+    _run(job_id, _try_text)
+
+
+@shared_task(name="tripleloom.read")
+def help_to_predict(job_id: int) -> None:
+    help_with(job_id, "read", lambda job: chunk_reader())
+    give_memory_back()
+
+
+def _run(job_id: int, work: Work) -> None:
+    run_job(job_id, work)
+    give_memory_back()
 
 
 def _train_and_predict(kind: ModelKind, job: Job, progress: Progress) -> object:
@@ -44,14 +57,14 @@ def _train_and_predict(kind: ModelKind, job: Job, progress: Progress) -> object:
     version = project.versions.filter(job=job).first()
     version = version or train(project, user, Recipe(kind, may_continue=True), progress, job)
     [active] = require_active_versions(project, kind)
-    summary = predict(project, user, active, progress, stale_first=True)
+    summary = predict(project, user, active, progress, stale_first=True, job=job)
     return format_lazy("{} {}", describe(version), summary)
 
 
 def _top_up(job: Job, progress: Progress) -> object:
     versions = require_active_versions(job.project)
     summaries = [
-        predict(job.project, job.started_by, version, progress, **job.options)
+        predict(job.project, job.started_by, version, progress, job=job, **job.options)
         for version in versions
     ]
     return format_lazy(" ".join(["{}"] * len(summaries)), *summaries)

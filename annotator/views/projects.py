@@ -35,7 +35,7 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Project
-        fields = ["name", "annotators", "suggestions"]
+        fields = ["name", "annotators", "suggestions", "informative_labelling"]
         help_texts = {"annotators": _ANNOTATORS_HELP}
 
 

@@ -58,3 +58,13 @@ def test_the_log_shows_labels_only_once_the_passage_is_settled(project, manager,
     assert "漏水" not in manager.open("changes").text
     second.label(PUMP)
     assert manager.open("changes").text.count("→ 漏水") == 2
+
+
+def test_the_setting_for_informative_labelling_reorders_the_queue(project, manager):
+    load(project, LEAK)
+    project.passages.update(doubt=1)
+    form = {"name": "faults", "annotators": 2}
+    manager.press("settings", **form, informative_labelling="on")
+    assert project.passages.get().priority < 0
+    manager.press("settings", **form)
+    assert project.passages.get().priority == 0

@@ -17,15 +17,11 @@ from django.db.models import Model
 from django.utils import timezone
 
 from annotator.actions.backups import layout
-from annotator.models.sql import execute
+from annotator.models.bulk import one_moment
 from annotator.queries.tables import all_tables, columns_of, file_names
 from extraction.types import Progress, no_progress
 
 _ROWS_AT_ONCE = 2000
-_BEGIN_READING = {
-    "sqlite": "BEGIN DEFERRED",
-    "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
-}
 _ENCODE = json.JSONEncoder(
     ensure_ascii=False, separators=(",", ":"), default=msgspec.to_builtins
 ).encode
@@ -39,7 +35,7 @@ def back_up(path: Path, progress: Progress = no_progress) -> layout.Manifest:
     ):
         manifest = layout.new_manifest()
         while True:
-            with _one_moment():
+            with one_moment():
                 lost = _add_files(archive, manifest, progress)
                 # A file that has just gone takes its row with it. Then a later moment is whole.
                 if set(lost) <= set(manifest.lost_files):
@@ -74,15 +70,6 @@ def _appearing_whole(path: Path) -> Iterator[Path]:
         with draft.open("r+b") as written:
             os.fsync(written)
         draft.replace(path)
-
-
-@contextmanager
-def _one_moment() -> Iterator[None]:
-    execute(_BEGIN_READING[connection.vendor], None)  # Django's own would lock SQLite's writers out
-    try:
-        yield
-    finally:
-        execute("ROLLBACK", None)
 
 
 def _add_files(archive: ZipFile, manifest: layout.Manifest, progress: Progress) -> list[str]:

@@ -27,5 +27,6 @@ def turn_to_train(progress: Progress) -> AbstractContextManager[None]:
 
 def give_memory_back() -> None:
     """torch keeps what it has freed for itself, where no other process can use it."""
-    gc.collect()
-    torch.cuda.empty_cache()
+    if torch.cuda.is_available():
+        gc.collect()
+        torch.cuda.empty_cache()

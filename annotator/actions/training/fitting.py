@@ -13,6 +13,7 @@ from annotator.actions import distant
 from annotator.actions.base import RefusedError, log, writing
 from annotator.actions.training import archives
 from annotator.actions.training.continuing import starting_point
+from annotator.actions.training.devices import turn_to_train
 from annotator.actions.training.evaluating import (
     errors,
     evaluate_further,
@@ -58,6 +59,13 @@ def train(
     project: Project, user: User | None, recipe: Recipe, progress: Progress, job: Job | None = None
 ) -> ModelVersion:
     require_something_to_learn(project)
+    with turn_to_train(progress):
+        return _train(project, user, recipe, progress, job)
+
+
+def _train(
+    project: Project, user: User | None, recipe: Recipe, progress: Progress, job: Job | None
+) -> ModelVersion:
     started_at = timezone.now()
     data = snapshot(project, recipe.kind)
     catalogue = project.catalogue

@@ -1,5 +1,7 @@
+import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from itertools import islice
 
 from django.contrib.auth.models import User
@@ -7,22 +9,25 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
 from annotator.actions.base import log, with_pauses, writing
+from annotator.actions.jobs.sharing import Answer, helpers_for, share
 from annotator.actions.priorities import reorder
 from annotator.actions.review.proposals import Proposed, replace_proposals
 from annotator.actions.training import archives
 from annotator.actions.training.predictor import Predictor
-from annotator.models import ModelKind, ModelVersion, Passage, Project
+from annotator.models import Job, ModelKind, ModelVersion, Passage, Project
 from annotator.models.sql import execute
 from annotator.queries.claims import claims_of, statement_of
 from annotator.queries.corpus import trainable
 from extraction.calibration import doubt_in
-from extraction.types import Progress, Supported
+from extraction.distant.watch import watched
+from extraction.types import Progress, Supported, no_progress
 
 TOP_UP = 2000  # passages that the joint extractor reads at a time, unless asked for all
 PASSAGES_A_BAG = 5  # or one common pair would fill the queue
 # A proposal that is wrong more than three times in four costs a reviewer more than it saves.
 WORTH_A_LOOK = 0.25
 _STILL_IN_DOUBT = 0.05
+PASSAGES_A_CHUNK = 100
 _PASSAGES_A_TRANSACTION = 200
 
 
@@ -34,10 +39,12 @@ def predict(
     *,
     everything: bool = False,
     stale_first: bool = False,
+    job: Job | None = None,
 ) -> object:
     """Fill the review queue from one version. Safe to repeat, and it resumes where it stopped.
 
-    Unseen passages go first, or with `stale_first` those that another version has read.
+    Unseen passages go first, or with `stale_first` those that another version has read. Idle
+    workers help a `job` with the joint extractor.
     """
     read_by = f"{version.kind}_read"
     unsettled = trainable(project).filter(state__in=Passage.UNDECIDED)
@@ -53,18 +60,46 @@ def predict(
     stored = 0
     if rows:
         progress("predicting", 0)
-        predictor = archives.load(version)
-        step = len(rows) if version.kind == ModelKind.BAG else _PASSAGES_A_TRANSACTION
-        for start in range(0, len(rows), step):
-            ids, texts = zip(*rows[start : start + step], strict=True)
-            watch = _part_of(progress, start / len(rows), len(ids) / len(rows))
-            stored += read_passages(version, predictor, dict(zip(ids, texts, strict=True)), watch)
+        if version.kind == ModelKind.BAG:
+            predictor = archives.load(version)
+            stored = read_passages(
+                version, predictor, dict(rows), lambda stage, done: progress("predicting", done)
+            )
+        else:
+            stored = _read_in_chunks(version, [pk for pk, _text in rows], progress, job)
         if version.kind == ModelKind.JOINT:
             reorder(project)
         log(project, user, "predict", kind=version.kind, number=version.number, proposals=stored)
     summary = _("{model} read {passages} passages and made {proposals} proposals.")
     model_name = ModelKind(version.kind).label
     return format_lazy(summary, model=model_name, passages=len(rows), proposals=stored)
+
+
+def _read_in_chunks(
+    version: ModelVersion, ids: Sequence[int], progress: Progress, job: Job | None
+) -> int:
+    starts, answer = range(0, len(ids), PASSAGES_A_CHUNK), chunk_reader()
+    questions = [json.dumps([version.pk, ids[n : n + PASSAGES_A_CHUNK]]).encode() for n in starts]
+    watch = partial(progress, "predicting")
+    if job and questions[1:] and helpers_for(job):
+        return sum(map(int, share(job, "read", questions, answer, watch)))
+    return sum(int(answer(question)) for question in watched(questions, watch, every=1))
+
+
+def chunk_reader() -> Answer:
+    """It is asked with a version's id and passages' ids, and answers how many it proposed."""
+
+    @cache
+    def loaded(pk: int) -> tuple[ModelVersion, Predictor]:
+        version = ModelVersion.objects.select_related("project__ontology").get(pk=pk)
+        return version, archives.load(version)
+
+    def answer(question: bytes) -> bytes:
+        version_id, ids = json.loads(question)
+        texts = dict(Passage.objects.filter(pk__in=ids).values_list("id", "text"))
+        return b"%d" % read_passages(*loaded(version_id), texts, no_progress)
+
+    return answer
 
 
 def read_passages(
@@ -113,7 +148,3 @@ def _new_facts(
         for number, supported in islice(by_passage.items(), PASSAGES_A_BAG):
             chosen[number].append(supported)
     return chosen
-
-
-def _part_of(progress: Progress, start: float, share: float) -> Progress:
-    return lambda stage, done: progress("predicting", start + share * done)
