@@ -36,6 +36,7 @@ x-app: &app
 x-model-worker: &model-worker
   <<: *app
   command: tripleloom worker models
+  cpu_shares: 100 # against the others' 1024: people at the pages come first
   healthcheck:
     test: tripleloom worker models --check
     interval: 1m
@@ -52,7 +53,7 @@ services:
 
   web:
     <<: *app
-    command: gunicorn annotator.site.wsgi --bind 0.0.0.0:8000 --workers 2 --threads 8 --keep-alive 75
+    command: gunicorn annotator.site.wsgi --bind 0.0.0.0:8000 --workers 2 --threads 8 --keep-alive 75 --no-control-socket
     ports:
       - ${TRIPLELOOM_BIND:-127.0.0.1}:8000:8000
     healthcheck:
@@ -63,6 +64,7 @@ services:
   worker:
     <<: *app
     command: tripleloom worker short
+    cpu_shares: 100
     healthcheck:
       test: tripleloom worker short --check
       interval: 1m

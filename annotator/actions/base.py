@@ -2,15 +2,16 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import TypeVar
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db import connection, transaction
+from django.db import connection
 from django.utils.translation import gettext as _
 
+from annotator.actions.turns import turn
 from annotator.models import Change, Passage, Project
 from annotator.models.sql import rows
 from ontology.spec import OntologyError
@@ -48,25 +49,30 @@ def refusing() -> Iterator[None]:
 
 @contextmanager
 def writing(project: Project) -> Iterator[None]:
-    """One writer a project at a time: SQLite's own lock, or elsewhere the project's row."""
+    """One transaction, and one writer a project at a time."""
     if _locked.get() == project.pk:  # one action inside another is part of it
         yield
         return
     held = _locked.set(project.pk)
     try:
-        with refusing(), transaction.atomic():
-            if connection.features.has_select_for_update:
-                Project.objects.select_for_update(no_key=True).only("id").get(pk=project.pk)
+        with refusing(), turn(project.pk):
             _check_ontology(project)
             yield
     finally:
         _locked.reset(held)
 
 
+def one_commit(project: Project) -> AbstractContextManager[None]:
+    """Joins a write and what follows it, on SQLite, where each commit keeps others waiting."""
+    return writing(project) if connection.vendor == "sqlite" else nullcontext()
+
+
 def _check_ontology(project: Project) -> None:
     """Labels that were checked against the ontology before it was narrowed must not get in."""
-    [(narrowed,)] = rows(_NARROWED, [project.ontology_id])
-    if narrowed != project.ontology.narrowed:
+    found = rows(_NARROWED, [project.ontology_id])
+    if not found:
+        raise ConflictError(_("This project has been deleted."))
+    if found[0][0] != project.ontology.narrowed:
         project.ontology.refresh_from_db()
         raise ConflictError(_("The ontology has just been changed. Try again."))
 

@@ -42,6 +42,7 @@ MIDDLEWARE = [
 ]
 REST_FRAMEWORK = api_settings.REST_FRAMEWORK
 SPECTACULAR_SETTINGS = api_settings.SPECTACULAR_SETTINGS
+WSGI_APPLICATION = "annotator.site.wsgi.application"
 ROOT_URLCONF = "annotator.site.urls"
 TEMPLATES = [
     {

@@ -50,6 +50,7 @@ class Workers(threading.Thread):
 
 
 def _spawn(queue: str) -> subprocess.Popen[bytes]:
-    # A session of its own keeps Ctrl-C from it. The pipe tells it if this process is killed.
+    # A group of its own keeps Ctrl-C from it; in a session of its own, Linux would ignore that it
+    # is nice. The pipe tells it if this process is killed.
     command = [sys.executable, "-P", "-m", "annotator.site", "worker", queue, "--until-eof"]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+    return subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect, push_url, reswap, retarget
 
 from annotator.actions import labelling as actions
-from annotator.actions.base import writing
+from annotator.actions.base import one_commit, writing
 from annotator.models import Annotation, Member, Passage, Role
 from annotator.queries.corpus import neighbours
 from annotator.queries.labelling import access_annotation, own_work
@@ -40,9 +40,11 @@ def annotation(request: HttpRequest, member: Member, annotation_id: int) -> Http
         return HttpResponseClientRedirect(reverse("work", args=[project.slug]))
     # The page may have moved on already, to a passage that it had fetched ahead.
     shown = posted_number(request, "shown") if "shown" in request.POST else None
-    with writing(project):  # one commit, and so one wait for the disk
-        saved = actions.submit(project, member.user, annotation_id, labels, revision)
-        following = _editor(member, actions.claim(project, member.user, shown))
+    with one_commit(project):
+        with writing(project):
+            saved = actions.submit(project, member.user, annotation_id, labels, revision)
+            claimed = actions.claim(project, member.user, shown)
+        following = _editor(member, claimed)
     if shown is None:
         return _move_on(request, member, following, saved=saved)
     response = page(request, member, "labelling/ahead", **following, saved=saved, shown=shown)

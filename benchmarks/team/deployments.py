@@ -19,6 +19,8 @@ from benchmarks.driving import MANAGE, Site
 from benchmarks.services import PostgreSQL, Redis, free_port, kill, wait_until
 
 _COMPOSE = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").read_text())
+# As near as a plain process comes to `cpu_shares: 100`. Linux shares time out among sessions first.
+_YIELDING = ["setsid", "sh", "-c", 'echo 10 2>/dev/null >/proc/self/autogroup; exec "$@"', "sh"]
 
 
 class Deployment(ExitStack):
@@ -115,6 +117,7 @@ class Composed(Deployment):
     def __init__(self, folder: Path, **settings: str) -> None:
         super().__init__(folder)
         self.database = self.enter_context(PostgreSQL(folder))
+        self._connection = self._connect()
         self.broker = self.enter_context(Redis())
         addresses = {"DATABASE_URL": self.database.url, "CELERY_BROKER_URL": self.broker.url}
         self.settings = addresses | settings
@@ -141,7 +144,11 @@ class Composed(Deployment):
             if server.process.poll() is not None:
                 server.start()
         for name, service in self.services.items():
-            self.spawn(name, self.command(service))
+            command = self.command(service)
+            self.spawn(
+                name,
+                _YIELDING + command if "cpu_shares" in _COMPOSE["services"][service] else command,
+            )
         self.wait_for_web()
 
     def kill_worker(self, queue: str) -> None:
@@ -157,8 +164,15 @@ class Composed(Deployment):
         self.database.crash()
 
     def rows(self, query: str) -> list[Any]:
-        with psycopg.connect(self.database.url) as database:
-            return database.execute(query).fetchall()
+        with suppress(psycopg.OperationalError):  # unless the database has been restarted
+            return self._connection.execute(query).fetchall()
+        self._connection = self._connect()
+        return self._connection.execute(query).fetchall()
+
+    def _connect(self) -> psycopg.Connection[Any]:
+        connection = psycopg.connect(self.database.url, autocommit=True)
+        self.callback(connection.close)
+        return connection
 
 
 def decoded(value: Any) -> Any:

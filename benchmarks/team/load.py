@@ -18,9 +18,9 @@ _PASSAGES_AN_IMPORT = 20_000
 
 def run(team: Team, seconds: float) -> tuple[list[object], bool]:
     """Each job is followed at once by another of its kind."""
-    team.ending(team.start_import(2000))  # for the first prediction to read
+    team.ending(team.start_import(100))
     team.ending(team.start_prediction())  # the worker has loaded its libraries
-    team.ending(team.start_import(2000))
+    team.ending(team.start_import(2000))  # for the first prediction to read
     tallies = ("passage", "passage WHERE joint_read > 0")
     before = list(map(team.count, tallies))
     starts = {

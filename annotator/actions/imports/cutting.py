@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from annotator.actions.imports.survey import Survey, spans_to_keep_whole
+from annotator.actions.turns import batch_size
 from annotator.models import Project
 from annotator.models.corpus import digest_of
 from annotator.models.imports import Counts
@@ -25,7 +26,7 @@ def batches(
     project: Project, records: Iterable[Record], survey: Survey, counts: Counts
 ) -> Iterator[list[Source]]:
     batch: list[Source] = []
-    room = PASSAGES_A_TRANSACTION
+    room = batch_size(PASSAGES_A_TRANSACTION)
     for source in _sources(project, records, survey, counts):
         labels = source.record.labels
         weight = len(source.spans) + len(source.record.problems)
@@ -33,7 +34,7 @@ def batches(
         # A text's annotations go in together if they can.
         if batch and weight > room and (source.digest != batch[-1].digest or room < -weight * 10):
             yield batch
-            batch, room = [], PASSAGES_A_TRANSACTION
+            batch, room = [], batch_size(PASSAGES_A_TRANSACTION)
         batch.append(source)
         room -= weight
     if batch:

@@ -14,6 +14,7 @@ from annotator.actions.priorities import reorder
 from annotator.actions.review.proposals import Proposed, replace_proposals
 from annotator.actions.training import archives
 from annotator.actions.training.predictor import Predictor
+from annotator.actions.turns import batch_size
 from annotator.models import Job, ModelKind, ModelVersion, Passage, Project
 from annotator.models.sql import execute
 from annotator.queries.claims import claims_of, statement_of
@@ -28,7 +29,7 @@ PASSAGES_A_BAG = 5  # or one common pair would fill the queue
 WORTH_A_LOOK = 0.25
 _STILL_IN_DOUBT = 0.05
 PASSAGES_A_CHUNK = 100
-_PASSAGES_A_TRANSACTION = 200
+_PASSAGES_A_TRANSACTION = 50
 
 
 def predict(
@@ -116,8 +117,8 @@ def read_passages(
         rows = _new_facts(project, predictor, list(texts.values()), least, progress)
     found: list[tuple[int, Sequence[Proposed]]] = list(zip(texts, rows, strict=True))
     stored = 0
-    for first in with_pauses(range(0, len(found), _PASSAGES_A_TRANSACTION)):
-        batch = dict(found[first : first + _PASSAGES_A_TRANSACTION])
+    batches = iter(lambda: dict(islice(remaining, batch_size(_PASSAGES_A_TRANSACTION))), {})
+    for batch in with_pauses(batches):
         with writing(project):
             stored += replace_proposals(project, version, batch, least)
             Passage.objects.filter(pk__in=batch).update(**{f"{version.kind}_read": version.number})

@@ -6,7 +6,7 @@ from typing import Any
 import psutil
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
-from django.core.wsgi import get_wsgi_application
+from django.core.servers.basehttp import get_internal_wsgi_application
 from kombu.exceptions import OperationalError
 from waitress.server import create_server
 
@@ -36,7 +36,7 @@ class Command(SiteCommand):
         address = settings.URL or addresses[0]
         (settings.HOME / "address").write_text(address)
         server = create_server(
-            get_wsgi_application(),
+            get_internal_wsgi_application(),
             sockets=[listener],
             threads=8,
             connection_limit=1000,  # a browser keeps up to six open
