@@ -5,7 +5,7 @@ CATALOGUE := annotator/locale/zh_Hans/LC_MESSAGES/django.po
 # Checks load the settings, which must not touch the developer's own site.
 SCRATCH := TRIPLELOOM_HOME=.venv/scratch-home
 
-.PHONY: install demo test lint messages
+.PHONY: install demo test test-postgresql lint messages
 
 install: $(INSTALLED)
 
@@ -20,6 +20,11 @@ demo: install
 
 test: install
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+# Starts PostgreSQL and Redis of its own. tests/extraction uses neither.
+test-postgresql: install
+	$(BIN)/python -m benchmarks.services $(BIN)/python -m pytest --numprocesses 2 --dist loadfile \
+		--ignore tests/extraction $(ARGS)
 
 lint: install
 	$(BIN)/ruff check

@@ -11,7 +11,7 @@ from annotator.actions.training.fitting import Recipe, describe, train
 from annotator.actions.training.predicting import chunk_reader, predict
 from annotator.actions.training.requests import require_active_versions
 from annotator.actions.training.second_look import look_again
-from annotator.models import Job, ModelKind
+from annotator.models import Job, ModelKind, ModelVersion
 from extraction.types import Progress
 
 
@@ -62,11 +62,16 @@ def _train_and_predict(kind: ModelKind, job: Job, progress: Progress) -> object:
 
 
 def _top_up(job: Job, progress: Progress) -> object:
-    versions = require_active_versions(job.project)
-    summaries = [
-        predict(job.project, job.started_by, version, progress, job=job, **job.options)
-        for version in versions
-    ]
+    summaries: list[object] = []
+    used: list[ModelVersion] = []
+    # Whoever puts another version in use meanwhile is given this job, not a new one.
+    while versions := [v for v in require_active_versions(job.project) if v not in used]:
+        options = job.options | {"stale_first": True} if used else job.options
+        for version in versions:
+            summaries.append(
+                predict(job.project, job.started_by, version, progress, job=job, **options)
+            )
+        used += versions
     return format_lazy(" ".join(["{}"] * len(summaries)), *summaries)
 
 

@@ -20,7 +20,7 @@ SETUPS = {"sqlite": OneMachine, "postgresql": Composed}
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checks", nargs="+", choices=["load", "crashes", "machines"])
+    parser.add_argument("checks", nargs="*", choices=[[], "load", "crashes", "machines"])
     parser.add_argument("--on", nargs="+", choices=SETUPS, default=list(SETUPS))
     parser.add_argument("--seconds", type=float, default=120, help="of load")
     parser.add_argument("--keep", type=Path, help="a folder to keep the prepared project in")

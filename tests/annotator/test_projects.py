@@ -37,8 +37,8 @@ def test_the_log_is_filtered_by_person_action_day_and_passage(project, manager, 
     passage = first.label(PUMP).passage
     log(project, manager.user, "polish_teapot", how="<b>well</b>")
     project.changes.filter(action="create_project").update(created_at="2020-02-02T12:00Z")
-    assert logged(manager, person=first.user.pk) == ["Labelled"]
-    assert logged(manager, passage=passage.pk) == ["Labelled"]
+    assert logged(manager, person=first.user.pk) == ["Submitted labels"]
+    assert logged(manager, passage=passage.pk) == ["Submitted labels"]
     assert logged(manager, since="2020-02-01", until="2020-02-03") == ["Created the project"]
     assert logged(manager, action="polish_teapot") == ["Polish teapot"]
     assert "&lt;b&gt;well" in manager.open("changes").text
@@ -68,3 +68,11 @@ def test_the_setting_for_informative_labelling_reorders_the_queue(project, manag
     assert project.passages.get().priority < 0
     manager.press("settings", **form)
     assert project.passages.get().priority == 0
+
+
+def test_the_log_words_a_verdict_as_its_triple(db):
+    manager = busy_project("faults")
+    manager.project.passages.update(state="settled", answer={"mentions": [], "triples": []})
+    [row] = manager.open("changes", action="accept").context["rows"]
+    [(_, triple)] = row["details"]
+    assert triple.split(" → ")[::2] == ["阀门", "卡滞"]

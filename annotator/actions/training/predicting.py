@@ -1,6 +1,6 @@
 import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import islice
 
@@ -115,7 +115,7 @@ def read_passages(
         rows = predictor.extract(list(texts.values()), floor, progress)
     else:
         rows = _new_facts(project, predictor, list(texts.values()), least, progress)
-    found: list[tuple[int, Sequence[Proposed]]] = list(zip(texts, rows, strict=True))
+    remaining: Iterator[tuple[int, Sequence[Proposed]]] = zip(texts, rows, strict=True)
     stored = 0
     batches = iter(lambda: dict(islice(remaining, batch_size(_PASSAGES_A_TRANSACTION))), {})
     for batch in with_pauses(batches):
