@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 
 from django.conf import settings
@@ -28,15 +29,20 @@ _WAIT_FOR_THE_DISK = "SELECT pg_logical_emit_message(true, 'tripleloom', '')"
 _NOBODY_WAITS = "SELECT pg_try_advisory_xact_lock(1, %s::int)"
 _AS_A_JOB = "SELECT id FROM annotator_project WHERE id = %s FOR NO KEY UPDATE"
 
-_serving = threading.Event()
+_is_person = ContextVar("is_person", default=False)
 _one_thread = threading.Lock()
 _queue: list[None] = []  # an item for each thread that waits for `_one_thread`
 _waited_at = [float("-inf")]
 
 
-def serve_people() -> None:
-    """Says that this process is the web server."""
-    _serving.set()
+@contextmanager
+def for_a_person() -> Iterator[None]:
+    """Someone is waiting for the writes made inside it. All others count as a job's."""
+    before = _is_person.set(True)
+    try:
+        yield
+    finally:
+        _is_person.reset(before)
 
 
 def batch_size(usual: int) -> int:
@@ -50,7 +56,7 @@ def turn(project_id: int) -> Iterator[None]:
     """A transaction that holds SQLite's own lock, or on PostgreSQL the project's row."""
     if connection.vendor == "postgresql":
         with transaction.atomic():
-            if _serving.is_set():
+            if _is_person.get():
                 transaction.on_commit(lambda: rows(_WAIT_FOR_THE_DISK, None))
                 rows(_AS_A_PERSON, [project_id])
             else:
@@ -60,7 +66,7 @@ def turn(project_id: int) -> Iterator[None]:
     elif connection.in_atomic_block:  # it has the lock already
         with transaction.atomic():
             yield
-    elif _serving.is_set():
+    elif _is_person.get():
         with _queueing(), transaction.atomic():
             yield
     else:

@@ -4,6 +4,18 @@ from typing import Any
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 
+from annotator.actions.turns import for_a_person
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+
+def people_first(get_response: Handler) -> Handler:
+    def handle(request: HttpRequest) -> HttpResponseBase:
+        with for_a_person():
+            return get_response(request)
+
+    return handle
+
 
 class SignInRequiredMiddleware(LoginRequiredMiddleware):
     def handle_no_permission(

@@ -133,7 +133,7 @@ class Reviewer(Person):
 
 def lost_saves(deployment: Deployment, people: list[Person]) -> int:
     saves = [(type(p), *save) for p in people for save in p.acknowledged.copy().items()]
-    stored = {kind: kind.stored(deployment) for kind in set(map(type, people))}
+    stored: dict[type, Any] = {kind: kind.stored(deployment) for kind in (Annotator, Reviewer)}
     return sum(stored[kind].get(pk) != labels for kind, pk, labels in saves)
 
 
