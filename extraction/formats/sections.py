@@ -25,7 +25,7 @@ def sections(blocks: Iterable[Block]) -> Iterator[Record]:
     for block in blocks:
         if not block.text:
             continue
-        is_heading = block.is_heading and len(block.text) <= _LONGEST_HEADING
+        is_heading = block.is_heading and _could_be_a_heading(block.text)
         if body and (is_heading or (length > _LONGEST_SECTION and block.joint == "\n")):
             yield _section(body, heading)
             body, length = [], 0
@@ -42,6 +42,11 @@ def sections(blocks: Iterable[Block]) -> Iterator[Record]:
         length += len(block.text)
     if body or headings:
         yield _section(body or headings, heading if body else "")
+
+
+def _could_be_a_heading(text: str) -> bool:
+    """Numbered clauses are often set in a heading's style, and they are text to label."""
+    return len(text) <= _LONGEST_HEADING and not text.endswith(tuple("。；;：:."))
 
 
 def _section(blocks: list[Block], heading: str) -> Record:

@@ -56,6 +56,11 @@ def test_a_heading_that_no_text_follows_is_not_lost():
     assert [r.text for r in read("甲。\n# 附则".encode(), "a.txt")] == ["甲。", "附则"]
 
 
+def test_a_clause_in_a_headings_style_is_text():
+    [found] = read("# 总则\n## 3.1 水泵应每日检查。\n甲。".encode(), "a.md")
+    assert (found.heading, found.text) == ("总则", "3.1 水泵应每日检查。\n甲。")
+
+
 def test_word_gives_paragraphs_and_tables_in_order_with_changes_accepted():
     def fill(document):
         document.sections[0].header.paragraphs[0].text = "内部资料"
