@@ -29,6 +29,13 @@ def busy_project(slug):
     manager.judge(project.passages.get(text=STUCK), fault(STUCK, "阀门", "卡滞"), "accept")
     version(project, "joint").archive.save(f"{slug}.zip", ContentFile(slug.encode() * 100))
     exclude_name(project, manager.user, "故障")
+    fact = project.facts.earliest("id")
+    ends = {"head": fact.head, "relation": fact.relation, "tail": fact.tail}
+    project.rulings.create(claim=fact.claim, holds=True, **ends)
+    project.edits.create(kind="keep_apart", entity=fact.head, other=fact.tail)
+    project.uploads.create(user=manager.user, name="waiting.txt")
+    passage = project.passages.earliest("id")
+    project.second_looks.create(passage=passage, revision=0, disputes=[], strength=1)
     relabel(project, no_progress)
     return manager
 

@@ -6,6 +6,8 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from annotator.models import Role
+from annotator.queries.tables import all_tables
+from tests.annotator.busy_site import busy_project, everything
 from tests.cast import Person, make_project
 
 FOR_ANYONE = {"sign_in", "sign_out", "welcome", "set_password", "set_language", "health"}
@@ -122,3 +124,27 @@ def test_each_address_is_open_to_its_people_alone(project, outsider, first, revi
             if not right:
                 wrong.append((name, person.user.username, got))
     assert wrong == []
+
+
+def test_a_manager_learns_nothing_by_putting_another_project_s_ids_into_their_own_addresses(db):
+    busy_project("theirs")
+    tables = {model._meta.model_name: model for model in all_tables()}
+    latest = {name: model._base_manager.order_by("pk").last() for name, model in tables.items()}
+    intruder = Person(make_project("mine", "empty"), "intruder", Role.MANAGER)
+    tables_of = {"version": "modelversion", "alias": "entity", "term": "entitytype"}
+    tables_of |= {"exclusion": "excludedname", "look": "secondlook"}
+    before, differing = everything(), []
+
+    def statuses(name, ids):
+        address = reverse(name, kwargs={"slug": "mine", **ids})
+        return [intruder.generic(verb, address).status_code for verb in ("GET", "POST", "DELETE")]
+
+    for name, parameters in routes():
+        keys = [key for key in parameters if key.endswith("_id")]
+        if keys and "slug" in parameters:
+            rows = {key: latest[tables_of.get(key[:-3], key[:-3])] for key in keys}
+            real = statuses(name, {key: row.pk for key, row in rows.items()})
+            if real != statuses(name, dict.fromkeys(keys, 0)):
+                differing.append((name, real))
+    assert differing == []
+    assert everything() == before

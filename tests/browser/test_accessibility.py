@@ -46,6 +46,8 @@ def test_no_page_has_a_serious_finding(project, manager, first, reviewer, visit,
     page.emulate_media(color_scheme=scheme)
     findings = serious_findings(page)
 
+    manager.user.is_superuser = True
+    manager.user.save()
     editor = visit(manager, locale=locale)
     page = editor.page
     page.emulate_media(color_scheme=scheme)
@@ -65,6 +67,8 @@ def test_no_page_has_a_serious_finding(project, manager, first, reviewer, visit,
         *(manager.url(view, settled.document_id) for view in ("document", "delete_document")),
         *map(manager.url, ("passages", "imports")),
         *map(reverse, ("projects", "new_project", "tokens", "sign_in")),
+        *map(manager.url, ("jobs", "changes")),
+        *map(reverse, ("accounts", "change_password")),
         password_link(first.user),
     ]
     for address in addresses:
