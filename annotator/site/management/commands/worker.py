@@ -10,6 +10,7 @@ from celery.signals import worker_ready
 from django.core.management import CommandError, CommandParser
 from django.db import connection
 from django.utils.module_loading import import_string
+from kombu.transport import sqlalchemy
 
 from annotator.management.base import SiteCommand
 from annotator.models.jobs import Queue, Worker
@@ -47,6 +48,8 @@ class Command(SiteCommand):
             os.nice(10 if queue == Queue.MODELS else 5)  # people at the pages come first
         # It advises a --uid option that this command does not have. Pickle is never accepted.
         warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
+        # As an option, kombu would also pass it to SQLAlchemy, which refuses it.
+        sqlalchemy.Transport.polling_interval = 0.25
         app.conf.imports = _TASKS[Queue(queue)]
         # The solo pool never forks, which CUDA would not survive.
         flags = ["--pool=solo", "--loglevel=ERROR", "--without-gossip", "--without-mingle"]
