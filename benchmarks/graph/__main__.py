@@ -23,8 +23,14 @@ with TemporaryDirectory() as scratch:
     table("Graphs", ("Facts", "Entities", "Largest hub"), map(timing.size, slugs.values()))
 
     times = [timing.pages(slug) for slug in slugs.values()]
-    rows = ((page, *(round(column[page]) for column in times)) for page in times[0])
-    table("Pages, in ms", ("", *(f"{facts:,} facts" for facts in slugs)), rows)
+    rows = (
+        (page, *(round(1000 * s) for column in times for s in column[page])) for page in times[0]
+    )
+    table(
+        "Pages, in ms",
+        ("", *(f"{n:,}: {kind}" for n in slugs for kind in ("CPU", "elapsed"))),
+        rows,
+    )
 
     runs = (
         (name, facts, *timing.export(slug, name, Path(scratch) / "export.zip"))
@@ -33,6 +39,6 @@ with TemporaryDirectory() as scratch:
     )
     table(
         "Exports",
-        ("Format", "Facts", "Seconds", "Facts a second", "Peak MB"),
-        ((name, facts, f"{s:.1f}", round(facts / s), round(peak)) for name, facts, s, peak in runs),
+        ("Format", "Facts", "CPU seconds", "Elapsed", "Facts a CPU second", "Peak MB"),
+        ((name, n, *s, round(n / s.cpu), round(peak)) for name, n, s, peak in runs),
     )

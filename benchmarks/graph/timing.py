@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.test import Client
@@ -24,28 +25,35 @@ runpy.run_path(sys.argv[0], run_name="__main__")
 """
 
 
+class Seconds(NamedTuple):
+    """They differ where other work shares the machine, since all this runs on one core."""
+
+    cpu: float
+    elapsed: float
+
+
 def size(slug: str) -> list[int]:
     project = Project.objects.get(slug=slug)
     largest = project.entities.order_by("-degree")[0].degree
     return [project.facts.count(), project.entities.count(), largest]
 
 
-def pages(slug: str) -> dict[str, float]:
-    """Median milliseconds."""
+def pages(slug: str) -> dict[str, Seconds]:
+    """Medians."""
     client = Client(SERVER_NAME="localhost")
     client.force_login(User.objects.get_or_create(username="benchmark", is_superuser=True)[0])
     ranked = Project.objects.get(slug=slug).entities.order_by("-degree", "key")
     largest, hub, usual = (ranked.filter(degree__lte=most)[0] for most in (10**9, 5100, 20))
     rare, other = ranked.filter(degree=1)[500:502]
 
-    def time_of(view: str, *arguments: int, runs: int = 7, **query: object) -> float:
+    def time_of(view: str, *arguments: int, runs: int = 7, **query: object) -> Seconds:
         times = []
         for _ in range(runs):
-            start = time.perf_counter()
+            cpu, start = time.process_time(), time.perf_counter()
             response = client.get(reverse(view, args=[slug, *arguments]), query)  # type: ignore[arg-type]
             assert response.status_code == 200
-            times.append(1000 * (time.perf_counter() - start))
-        return statistics.median(times)
+            times.append((time.process_time() - cpu, time.perf_counter() - start))
+        return Seconds(*map(statistics.median, zip(*times, strict=True)))
 
     return {
         "Search: part of a quarter of the names": time_of("graph", q="公司"),
@@ -65,10 +73,11 @@ def pages(slug: str) -> dict[str, float]:
     }
 
 
-def export(slug: str, name: str, output: Path) -> tuple[float, float]:
+def export(slug: str, name: str, output: Path) -> tuple[Seconds, float]:
     """Seconds with the command's start, and peak megabytes."""
     arguments = ["export", slug, "--format", name, "--output", str(output)]
-    start = time.perf_counter()
+    cpu, start = sum(os.times()[2:4]), time.perf_counter()
     command = [sys.executable, "-c", _WITH_PEAK, MANAGE[1], *arguments]
     printed = subprocess.check_output(command, env=os.environ, text=True)
-    return time.perf_counter() - start, int(printed.split("\n", 1)[1].split()[0]) / 1024
+    taken = Seconds(sum(os.times()[2:4]) - cpu, time.perf_counter() - start)
+    return taken, int(printed.split("\n", 1)[1].split()[0]) / 1024

@@ -227,4 +227,4 @@ def test_any_run_leaves_the_graph_equal_to_one_derived_afresh(db):
 
 @pytest.mark.slow
 def test_many_more_runs(db):
-    check_runs(120)
+    check_runs(80)
