@@ -39,11 +39,10 @@ def report(data: Path, cache: Path) -> None:
         steps.run(f"review-{name}", "queue-1", partial(steps.spend, informative=name != "random"))
         orders[name] = steps.run(f"model-{name}", f"review-{name}", steps.retrain)
     _compare(steps, f"After {BUDGET} actions on whole passages", orders)
-    for number, model in enumerate(models):
-        if model.continued:
-            afresh = partial(steps.retrain, may_continue=False)
-            rival = steps.run(f"afresh-{number}", f"review-{number}", afresh)
-            _compare(steps, f"Round {number}", {"continued": model, "started over": rival})
+    for number in [n for n, model in enumerate(models) if model.continued][:1]:
+        afresh = partial(steps.retrain, may_continue=False)
+        rival = steps.run(f"afresh-{number}", f"review-{number}", afresh)
+        _compare(steps, f"Round {number}", {"continued": models[number], "started over": rival})
 
 
 def _rounds(steps: Steps, reviews: list[Outcome], models: list[Outcome], cache: Path) -> None:
