@@ -126,6 +126,10 @@ def export(
     kind = FORMATS[name]
     if prune and name != "cypher":
         raise RefusedError(_("Only the Cypher script can prune."))
+    if prune and not choice.is_everything:
+        raise RefusedError(
+            _("Pruning needs the whole graph: it would remove what a filter leaves out.")
+        )
     if isinstance(kind, ExportFormat) and not choice.is_everything:
         raise RefusedError(_("Only exports of the graph can be filtered."))
     log(project, user, "export", format=name)

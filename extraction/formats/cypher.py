@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 
-from extraction.formats.graph import Edge, Graph, Node, Pruning, batches
+from extraction.formats.graph import Edge, Graph, Node, batches
 
 # With ";" escaped too, even a loader that splits the script at semicolons reads it rightly.
 _SPECIAL = re.compile("[\\\\'\0-\x1f\x7f\x85\u2028\u2029;]")
@@ -28,15 +28,15 @@ def write(graph: Graph) -> Iterator[bytes]:
             f"WITH row MERGE (n:Entity:{label} {{id: row.id}}) SET n.name = row.name, "
             f"n.aliases = row.aliases, n.type = {_text(type_name)}, n.project = {project}",
         )
-    stamp = f", r.edition = {_text(graph.pruning.edition)}" if graph.pruning else ""
+    stamp = f", r.edition = {_text(graph.edition)}" if graph.edition else ""
     for relation, edges in groupby(graph.edges(), key=attrgetter("relation")):
         yield from _statements(
             map(_edge_row, edges),
             f"{_ENDS} MERGE (h)-[r:{_name(relation)} {{project: {project}}}]->(t) "
             f"SET {_PROVENANCE}{stamp}",
         )
-    if graph.pruning:
-        yield from _prune(project, graph.pruning)
+    if graph.edition:
+        yield _prune(project, _text(graph.edition))
 
 
 def label_of(type_name: str, graph: Graph) -> str:
@@ -50,16 +50,9 @@ def label_of(type_name: str, graph: Graph) -> str:
     return type_name
 
 
-def _prune(project: str, pruning: Pruning) -> Iterator[bytes]:
+def _prune(project: str, edition: str) -> bytes:
     """Last, so that a load which breaks off removes nothing. Others' edges keep their nodes."""
-    edition = _text(pruning.edition)
-    for relation, facts in groupby(pruning.left_out, key=itemgetter(1)):
-        yield from _statements(
-            (f"{{head: {_text(head)}, tail: {_text(tail)}}}" for head, _, tail in facts),
-            f"{_ENDS} MATCH (h)-[r:{_name(relation)} {{project: {project}}}]->(t) "
-            f"SET r.edition = {edition}",
-        )
-    yield (
+    return (
         f"MATCH (:Entity)-[r]->(:Entity) WHERE r.project = {project} "
         f"AND coalesce(r.edition, '') <> {edition} DELETE r;\n"
         f"MATCH (n:Entity) WHERE n.project = {project} AND NOT (n)--() DELETE n;\n"

@@ -40,11 +40,6 @@ class Term(NamedTuple):
     definitions: Mapping[str, str]
 
 
-class Pruning(NamedTuple):
-    edition: str  # changes whenever the set of facts does
-    left_out: Iterable[tuple[str, str, str]]  # (id, relation, id): facts that only a filter omits
-
-
 @dataclass(frozen=True)
 class Graph:
     project: str
@@ -53,7 +48,7 @@ class Graph:
     schema: Schema
     nodes: Callable[[], Iterable[Node]]  # grouped by type
     edges: Callable[[], Iterable[Edge]]  # grouped by relation
-    pruning: Pruning | None = None
+    edition: str = ""  # if the script is to prune; it changes whenever the set of facts does
 
 
 def batches(items: Iterable[Item], size: int = 500) -> Iterator[list[Item]]:

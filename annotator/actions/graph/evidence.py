@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from annotator.actions.graph.facts import Edge, count_passages, fact_ids, recount
 from annotator.actions.graph.linking import links_to
-from annotator.models import Document, Evidence, Passage, Project, Verdict
+from annotator.models import Document, Edit, Evidence, Passage, Project, Verdict
 from annotator.models.bulk import chunks, insert
 from annotator.models.review import span_columns
 from annotator.models.sql import rows
@@ -73,7 +73,7 @@ def add_rows(project: Project, table: Document, lines: Sequence[tuple[int, types
         return {statement, statement[::-1]} if relations[edge.relation].symmetric else {statement}
 
     edges = linked(project, [fact for _, fact in lines])
-    seen = set()
+    seen = _before_splits(project, table)
     for some in chunks({(head, tail) for edge in edges for head, _, tail in readings(edge)}):
         query = _BETWEEN.format(", ".join(["(%s, %s)"] * len(some)))
         stored = rows(query, [end for pair in some for end in pair])
@@ -94,6 +94,22 @@ def remove_evidence(project: Project, evidence: QuerySet[Evidence]) -> int:
         evidence.delete()
         recount(project, facts)
     return len(facts)
+
+
+def _before_splits(project: Project, table: Document) -> set[tuple[int, ...]]:
+    """What the table's rows said, where a split has since moved them to another entity."""
+    splits = project.edits.filter(kind=Edit.Kind.SPLIT, undone=False).order_by("-pk")
+    links = (link for moved in splits.values_list("links", flat=True) for link in moved)
+    named = {(pk, end): entity for pk, end, entity in links}
+    columns = "pk", "document", "head", "relation", "tail"
+    return {
+        (named.get((pk, "head"), head), relation, named.get((pk, "tail"), tail))
+        for some in chunks({pk for pk, _ in named})
+        for pk, document, head, relation, tail in Evidence.objects.filter(pk__in=some).values_list(
+            *columns
+        )
+        if document == table.pk
+    }
 
 
 def _source(passage: Located, triple: Triple, verdict: Verdict | None) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """A merge is a redirect. These run inside `writing`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from django.db.models import F
 
@@ -11,6 +11,7 @@ from annotator.models import Entity, Project
 from annotator.models.bulk import chunks, execute_each
 from annotator.models.graph import key_of
 from annotator.queries.graph.entities import group_of
+from annotator.queries.graph.merges import goes_against_people, spoken_of
 from extraction import types
 
 
@@ -48,7 +49,11 @@ def add_names(project: Project, entities: Sequence[types.Entity]) -> None:
 
 
 def add_aliases(project: Project, pairs: Sequence[tuple[types.Entity, str]]) -> list[bool]:
-    """For each (entity, alias): whether it holds now. One that is another's alias is left so."""
+    """For each (entity, alias): whether it holds now.
+
+    It does not if it is another's alias, if a person has told the two apart, or if merging them
+    would bring a fact under a retraction.
+    """
     named = [end for main, alias in pairs for end in (main, types.Entity(alias, main.type))]
     links = links_to(project, named)
     _list(link.entity for link in links)
@@ -59,11 +64,26 @@ def add_aliases(project: Project, pairs: Sequence[tuple[types.Entity, str]]) -> 
             entity = merged_into[entity]
         return entity
 
-    outcomes = []
+    outcomes, delicate = [], spoken_of(project)
+    waiting: dict[int, int] = {}
     for main, alias in zip(links[::2], links[1::2], strict=True):
-        if root_of(alias.root) == alias.entity != root_of(main.root):
-            merged_into[alias.entity] = root_of(main.root)
-        outcomes.append(root_of(alias.root) == root_of(main.root))
+        root, into = root_of(alias.root), root_of(main.root)
+        is_free = root == alias.entity != into
+        if is_free and not delicate.isdisjoint((root, into)):
+            _redirect_all(project, waiting, root_of)  # the check reads the stored graph
+            waiting = {}
+            is_free = not goes_against_people(project, root, into)
+            delicate.add(into)
+        if is_free:
+            merged_into[root] = waiting[root] = into
+        outcomes.append(is_free or root == into)
+    _redirect_all(project, waiting, root_of)
+    return outcomes
+
+
+def _redirect_all(
+    project: Project, merged_into: dict[int, int], root_of: Callable[[int], int]
+) -> None:
     moved = list(merged_into)
     for some in chunks(merged_into):
         moved += Entity.objects.filter(root__in=some).values_list("pk", flat=True)
@@ -76,7 +96,6 @@ def add_aliases(project: Project, pairs: Sequence[tuple[types.Entity, str]]) -> 
         [(root_of(alias), alias, alias) for alias in merged_into],
     )
     follow_entities(project, moved)
-    return outcomes
 
 
 def _list(entities: Iterable[int]) -> None:

@@ -1,5 +1,7 @@
 """Verdicts on facts as a whole."""
 
+from typing import Any
+
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
@@ -20,7 +22,14 @@ def rule(project: Project, user: User | None, edge: Edge, *, holds: bool) -> Rul
         latest = project.rulings.filter(claim=claim).order_by("id").last()
         if latest and latest.holds == holds:
             return latest
-        ruling = project.rulings.create(claim=claim, holds=holds, reviewer=user, **edge.columns)
+        also = [] if holds else _other_namings(project, claim, edge)
+        *twins, ruling = (
+            project.rulings.create(claim=claim, holds=holds, reviewer=user, **columns)
+            for columns in (*also, edge.columns)
+        )
+        Ruling.objects.filter(pk__in=[twin.pk for twin in twins]).update(
+            created_at=ruling.created_at
+        )
         if holds:
             Evidence.objects.create(ruling=ruling, **edge.columns)
         _follow(project, user, "assert_fact" if holds else "retract_fact", ruling)
@@ -39,7 +48,6 @@ def rule_on(project: Project, user: User | None, fact: types.Fact, *, holds: boo
 
 
 def retract(project: Project, user: User | None, fact: Fact) -> Ruling:
-    """Under the names that its evidence uses, so that it stays retracted if a merge is undone."""
     with writing(project):
         first = list(Evidence.objects.filter(fact=fact.pk).order_by("id")[:1])
         if not first:
@@ -61,8 +69,21 @@ def withdraw_ruling(project: Project, user: User | None, ruling: Ruling) -> None
     with writing(project):
         for current in project.rulings.filter(pk=ruling.pk):
             remove_evidence(project, current.evidence.all())
+            twins = {"claim": current.claim, "created_at": current.created_at, "holds": False}
+            project.rulings.filter(**twins).exclude(pk=current.pk).delete()
             current.delete()
             _follow(project, user, "withdraw_ruling", current)
+
+
+def _other_namings(project: Project, claim: int, edge: Edge) -> list[dict[str, Any]]:
+    """A retraction has a twin for each, so that the fact stays retracted if a merge is undone."""
+    evidence = Evidence.objects.filter(fact__in=project.facts.filter(claim=claim))
+    namings = (
+        evidence.values("head_id", "relation_id", "tail_id")
+        .distinct()
+        .order_by("head_id", "tail_id")
+    )
+    return [dict(columns) for columns in namings if columns != edge.columns]
 
 
 def _follow(project: Project, user: User | None, action: str, ruling: Ruling) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from django.contrib.auth.models import User
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from annotator.actions.base import ConflictError, log, writing
@@ -49,7 +50,10 @@ def _removal(project: Project, edit: Edit, alias: Entity) -> None:
 
 def _split(project: Project, edit: Edit, other: Entity) -> None:
     """What a new entity has gained since, such as a retraction, is merged back as well."""
-    _require(not (edit.other_was_new and other.root_id))
+    if edit.other_was_new:
+        later = project.edits.filter(Q(entity=other) | Q(other=other), pk__gt=edit.pk, undone=False)
+        _require(not later.exclude(kind=Edit.Kind.KEEP_APART).exists())
+        _require(other.root_id is None and not other.aliases.exists())
     earlier = {link[2] for link in edit.links}  # merging two types may have removed one
     _require(Entity.objects.filter(pk__in=earlier).count() == len(earlier))
     for some in chunks(edit.links):

@@ -76,7 +76,9 @@ def _store_names(outcome: Outcome, records: list[Record]) -> None:
     for number, (pk, (record, entity)) in enumerate(zip(ids, given, strict=True)):
         is_alias = number >= len(named)
         if is_alias and not held[number - len(named)]:
-            reason = gettext_noop("This is already an alias of another entity.")
+            reason = gettext_noop(
+                "This name belongs to another entity, or people have kept the two apart."
+            )
             record.report("other", reason, entity.name)
         elif pk not in own:
             own.add(pk)

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from django.db.models import F, Q
 from django.db.models.functions import Coalesce
 
-from annotator.models import Edit, Project
+from annotator.models import Project
 from annotator.queries.graph.entities import KNOWN, named_with
+from annotator.queries.graph.merges import kept_apart
 from extraction.likeness import Likeness, alike
 
 MOST_COMPARED = 20_000  # names, the best connected first
-_SAID_TO_DIFFER = (Edit.Kind.KEEP_APART, Edit.Kind.SPLIT, Edit.Kind.REMOVE_ALIAS)
 
 
 class Duplicate(NamedTuple):
@@ -41,9 +41,7 @@ def duplicates(project: Project, text: str = "") -> Duplicates:
     found = [Duplicate(head, tail, fact=fact) for head, tail, fact in rows]
     found += [pair for _, pair in sorted(_by_spelling(names[:MOST_COMPARED]))]
 
-    ends = Coalesce("entity__root", "entity"), Coalesce("other__root", "other")
-    apart = project.edits.filter(kind__in=_SAID_TO_DIFFER, undone=False).values_list(*ends)
-    seen, pairs = set(map(frozenset, apart)), []
+    seen, pairs = kept_apart(project), []
     for pair in found:
         if pair.entity != pair.other and frozenset(pair[:2]) not in seen:
             seen.add(frozenset(pair[:2]))

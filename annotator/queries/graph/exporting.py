@@ -14,7 +14,7 @@ from annotator.models.corpus import digest_of
 from annotator.models.graph import key_of
 from annotator.queries.graph.choice import Choice
 from annotator.queries.graph.overview import chosen_entities
-from extraction.formats.graph import Edge, Graph, Node, Pruning, Term
+from extraction.formats.graph import Edge, Graph, Node, Term
 from extraction.types import Schema
 from ontology import models as terms
 from ontology.catalogue import Catalogue
@@ -31,7 +31,7 @@ def exported(project: Project, choice: Choice, prune: bool = False) -> Graph:
         schema=_schema(catalogue),
         nodes=partial(_nodes, project, choice),
         edges=partial(_edges, project, choice),
-        pruning=Pruning(_edition(project), _left_out(project, choice)) if prune else None,
+        edition=_edition(project) if prune else "",
     )
 
 
@@ -100,14 +100,3 @@ def _edition(project: Project) -> str:
     """The same for the same facts and ontology."""
     facts = project.facts.aggregate(count=Count("pk"), sum=Sum(F("claim") % (2**31 - 1)))
     return f"{digest_of(f'{project.ontology.revision}{facts}'):x}"
-
-
-def _left_out(project: Project, choice: Choice) -> Iterator[tuple[str, str, str]]:
-    if choice.is_everything:
-        return
-    relations = project.catalogue.relations.by_id
-    rest = project.facts.exclude(pk__in=choice.facts(project).values("pk"))
-    rows = rest.order_by("relation", "first_evidence").values_list(
-        "head__uid", "relation", "tail__uid"
-    )
-    yield from ((head, relations[relation].name, tail) for head, relation, tail in rows.iterator())

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from annotator.actions.exports import export
 from annotator.actions.graph import edits
 from annotator.actions.graph.rulings import retract
-from annotator.queries.graph.choice import EVERYTHING, Choice
+from annotator.queries.graph.choice import EVERYTHING
 from annotator.queries.graph.exporting import exported
 from extraction.formats import cypher
 from extraction.formats.graph import Node
@@ -118,7 +118,7 @@ def test_a_reload_follows_the_graph_and_prunes_nothing_else(project, engine):
         engine.follow(project)
     engine.follow(project, prune=True)
     retract(project, None, fact_between(project, "沙钢", "江南造船"))
-    engine.follow(project, prune=True, choice=Choice.named(project, ["Owns"]))
+    engine.follow(project, prune=True)
 
     engine.assert_holds(exported(other, EVERYTHING))
     assert len(engine.run("MATCH (n:Note), ()-[r {mine: 1}]->() RETURN r.mine")) == 1

@@ -49,6 +49,7 @@ def test_the_command_filters_writes_a_folder_for_neo4j_and_refuses_nonsense(proj
 
     for options, message in (
         (["--format=csv", "--prune"], "Only the Cypher"),
+        (["--format=cypher", "--prune", "--relation=Owns"], "needs the whole graph"),
         (["--format=jsonl", "--min-evidence=2"], "can be filtered"),
         (["--format=csv", "--relation=Sells"], "There are: Produces"),
     ):

@@ -1,12 +1,14 @@
 import pytest
 
 from annotator.actions.base import writing
+from annotator.actions.graph.evidence import add_rows
 from annotator.actions.graph.merging import add_aliases, add_names
+from annotator.actions.graph.rulings import withdraw_ruling
 from annotator.queries.distant import distant_set
 from annotator.queries.graph.duplicates import duplicates
 from annotator.queries.suggestions import known_mentions
 from extraction.likeness import alike
-from extraction.types import Entity
+from extraction.types import Entity, Fact
 from tests.cast import facts, load
 from tests.firms import FIRM, SUPPLIES, fact_between, named, state, stating, tabulate
 
@@ -190,3 +192,35 @@ def test_a_name_known_only_from_a_reserved_passage_is_not_sought_after_a_merge(p
     load(project, stating(*BOTH[1]), split="test")
     merge(reviewer, "宝钢", "宝山钢铁")
     assert {name for name, _ in distant_set(project).matcher.entities} == {"宝山钢铁", "江南造船"}
+
+
+def test_a_table_of_aliases_overrules_no_person(project, reviewer):
+    state(project, *BOTH, ("鞍钢", "Owns", "本钢"))
+    reviewer.send("retract", fact_between(project, "宝钢", "江南造船").pk)
+    reviewer.send("duplicates", keep=named(project, "鞍钢").pk, other=named(project, "本钢").pk)
+    pairs = [("宝武", "宝钢"), ("宝武", "宝山钢铁"), ("鞍本", "鞍钢"), ("鞍本", "本钢")]
+    with writing(project):
+        held = add_aliases(project, [(Entity(name, FIRM), alias) for name, alias in pairs])
+    assert held == [True, False, True, False]
+    assert facts(project) == [BOTH[0], ("鞍本", "Owns", "本钢")]
+
+
+def test_a_split_outlasts_its_tables_return_and_is_undone_only_after_later_edits(project, reviewer):
+    tabulate(project, BOTH[1], ("鞍钢", "Owns", "本钢"))
+    row = fact_between(project, "宝钢", "江南造船").evidence.get()
+    reviewer.send("split", named(project, "宝钢").pk, name="别家", evidence=row.pk)
+    with writing(project):
+        again = [(2, Fact(Entity("宝钢", FIRM), SUPPLIES, Entity("江南造船", FIRM)))]
+        assert add_rows(project, row.document, again) == 0
+    merge(reviewer, "鞍钢", "别家")
+    assert reviewer.send("undo_edit", project.edits.earliest("pk").pk).status_code == 409
+
+
+def test_a_retraction_holds_for_every_name_when_a_merge_is_undone(project, reviewer):
+    state(project, *BOTH)
+    merge(reviewer, "宝钢", "宝山钢铁")
+    reviewer.send("retract", project.facts.get().pk)
+    withdraw_ruling(project, None, project.rulings.latest("pk"))
+    reviewer.send("retract", project.facts.get().pk)
+    undo_last(reviewer)
+    assert facts(project) == []
