@@ -73,19 +73,23 @@ def settle(
     complete: bool,
 ) -> None:
     # What stays keeps its row, and with it any link that someone has moved.
-    stored = _stored_triples(project, passage) if passage.answer is not None else {}
+    stored = stored_triples(project, passage) if passage.answer is not None else {}
     passage.answer, passage.complete = answer, complete
     passage.answer_origin, passage.settled_by = origin, user
     move(passage, Passage.State.SETTLED)
+    follow_answer(project, passage, stored)
+    execute(_DROP_UNJUDGED, [passage.pk])
+
+
+def follow_answer(project: Project, passage: Passage, stored: dict[Triple, int]) -> None:
     # New evidence first, so that a fact in both answers keeps its id.
     triples = passage.answer_labels(project).triples
     add_evidence(project, [Support(passage, triple) for triple in sorted(triples - set(stored))])
     if outdated := [pk for triple, pk in stored.items() if triple not in triples]:
         remove_evidence(project, passage.evidence.filter(pk__in=outdated))
-    execute(_DROP_UNJUDGED, [passage.pk])
 
 
-def _stored_triples(project: Project, passage: Passage) -> dict[Triple, int]:
+def stored_triples(project: Project, passage: Passage) -> dict[Triple, int]:
     """The answer's, with the ids of their evidence."""
     types, relations = project.catalogue.types.by_id, project.catalogue.relations.by_id
     return {

@@ -1,10 +1,14 @@
 """brat's standoff files: X.txt, with whole spans and relations from X.ann."""
 
 import re
+from bisect import bisect_right
+from itertools import accumulate
+from operator import itemgetter
 
 from extraction.formats import offsets
 from extraction.formats.problems import gettext_noop
-from extraction.formats.record import Place, Record, Spans, shortened
+from extraction.formats.record import Record, Spans, shortened
+from extraction.formats.sections import Block, section
 from extraction.types import Labels, Mention, Triple
 
 _SPAN = re.compile(r"(T\S+)\t(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:\t(.*))?")
@@ -20,7 +24,7 @@ def read(text: str, standoff: str, standoff_name: str) -> Record:
     record.complete, record.file = True, standoff_name
     item_lines: dict[Spans, int] = {}
     spans = {n: found for n, line in lines if (found := _SPAN.fullmatch(line))}
-    ruler = _ruler(text, list(spans.values()))
+    ruler = _Tidied(text, _ruler(text, list(spans.values())))
     mentions: list[tuple[str, Mention]] = []
     extents: dict[str, tuple[int, int]] = {}
     for record.line, span in spans.items():
@@ -57,8 +61,28 @@ def read(text: str, standoff: str, standoff_name: str) -> Record:
 
 
 def unlabelled(text: str) -> Record:
-    starts = [0, *(found.end() for found in re.finditer("\n", text))]
-    return Record(text, 1, places=[Place(start, n) for n, start in enumerate(starts, 1)])
+    """As plain text is read, so that X.txt is the same text with and without X.ann."""
+    blocks = [Block(line.strip(), n) for n, line in enumerate(text.split("\n"), 1)]
+    return section([block for block in blocks if block.text] or blocks, "")
+
+
+class _Tidied(offsets.Ruler):
+    """From the file's offsets to those in its text without indents and empty lines."""
+
+    def __init__(self, text: str, ruler: offsets.Ruler) -> None:
+        self._ruler, self._length = ruler, len(text)
+        self._lines = [found.span() for found in re.finditer(r"\S(?:.*\S)?", text)]
+        self._moved_to = [0, *accumulate(end - start + 1 for start, end in self._lines)]
+
+    def offset(self, unit: int) -> int:
+        offset = self._ruler.offset(unit)
+        if not 0 <= offset <= self._length:
+            return -1
+        index = bisect_right(self._lines, offset, key=itemgetter(0)) - 1
+        if index < 0:
+            return 0
+        start, end = self._lines[index]
+        return self._moved_to[index] + min(offset, end) - start
 
 
 def _numbers(span: re.Match[str]) -> list[int]:

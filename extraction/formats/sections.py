@@ -27,7 +27,7 @@ def sections(blocks: Iterable[Block]) -> Iterator[Record]:
             continue
         is_heading = block.is_heading and _could_be_a_heading(block.text)
         if body and (is_heading or (length > _LONGEST_SECTION and block.joint == "\n")):
-            yield _section(body, heading)
+            yield section(body, heading)
             body, length = [], 0
         if is_heading:
             headings.append(block)
@@ -35,13 +35,13 @@ def sections(blocks: Iterable[Block]) -> Iterator[Record]:
         if headings:
             # A table of contents, or a list set in a heading's style, is text.
             if len(headings) > 6:
-                yield _section(headings[:-1], heading)
+                yield section(headings[:-1], heading)
                 del headings[:-1]
             heading, headings = " / ".join(above.text for above in headings), []
         body.append(block)
         length += len(block.text)
     if body or headings:
-        yield _section(body or headings, heading if body else "")
+        yield section(body or headings, heading if body else "")
 
 
 def _could_be_a_heading(text: str) -> bool:
@@ -49,7 +49,7 @@ def _could_be_a_heading(text: str) -> bool:
     return len(text) <= _LONGEST_HEADING and not text.endswith(tuple("。；;：:."))
 
 
-def _section(blocks: list[Block], heading: str) -> Record:
+def section(blocks: list[Block], heading: str) -> Record:
     pieces: list[str] = []
     places = []
     offset = 0

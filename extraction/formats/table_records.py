@@ -6,7 +6,7 @@ from itertools import chain
 
 from extraction.formats.choices import Choices, ColumnNeededError
 from extraction.formats.problems import Problem, UnreadableFileError, gettext_noop
-from extraction.formats.record import Record
+from extraction.formats.record import Record, shortened
 from extraction.formats.spreadsheet import as_typed
 from extraction.formats.table_headers import Header, by_position, header_in
 from extraction.formats.tables import Sheet
@@ -39,6 +39,13 @@ class TableReader:
                 continue
             self.header = header
             heading = sheet.top[below - 1][1] if below else None
+            above = gettext_noop("It is above the header, and was not read.")
+            for line, cells in sheet.top[: max(below - 1, 0)]:
+                is_title = _filled(cells) < max(_filled(heading or []), 2)
+                about = shortened(" ".join(cell.strip() for cell in cells if cell.strip()))
+                passed_over.append(
+                    Problem(line, above, {}, "note" if is_title else "row", about, file)
+                )
             for line, cells in chain(sheet.top[below:], sheet.rest):
                 if cells != heading:  # a printed table repeats its header
                     record = self._record(line, header, cells, file, has_header=bool(below))
@@ -56,6 +63,11 @@ class TableReader:
         """With the index of the first row below it."""
         for below, (line, cells) in enumerate(sheet.top, 1):
             if header := header_in(cells, self._choices):
+                # One cell that says “内容”, below a row as full as its own, is data.
+                is_guess = header.format == "table" and not self._choices.text_column
+                full = max(_filled(cells), 2)
+                if is_guess and any(_filled(row) >= full for _, row in sheet.top[: below - 1]):
+                    continue
                 for role in filter(None, header.roles):
                     if role not in ("alias", "id") and header.roles.count(role) > 1:
                         template = gettext_noop("Two columns are headed “%(name)s”. Rename one.")
@@ -99,6 +111,10 @@ class TableReader:
         else:
             record.skip("row", gettext_noop("The row lacks its head, its relation or its tail."))
         return record
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
 
 
 def as_record(fact: Fact, line: int = 0) -> Record:

@@ -129,6 +129,14 @@ def test_undoing_puts_back_everything_that_an_import_changed(project, manager, f
     assert "has been undone" in manager.open("import", imported.pk).context["obstacle"]
 
 
+def test_an_undo_leaves_the_evidence_that_was_there_before_as_it_is(project, manager):
+    load(project, record(LEAK, PUMP, complete=False))
+    evidence = project.passages.get().evidence.values_list("pk", flat=True)
+    before = list(evidence.all())
+    manager.press("undo_import", load(project, record(LEAK, BEARING, complete=False)).imported.pk)
+    assert list(evidence.all()) == before
+
+
 def test_an_undo_puts_no_annotation_that_was_on_show_back_into_blind_labelling(project, manager):
     load(project, record(LEAK, PUMP, annotator="li"))
     wrong = load(project, record(LEAK, BEARING, annotator="wu")).imported

@@ -174,3 +174,12 @@ def test_the_command_takes_every_choice_and_goes_on_past_a_bad_file(project, tmp
     assert len(report.read_text("utf-8").splitlines()) == 4
     with pytest.raises(CommandError, match="no entity type “另件”"):
         call_command("import_data", "faults", tmp_path, "--map-type", "零件=另件")
+
+
+def test_a_text_is_the_same_with_and_without_brats_labels(project):
+    text = f"\u3000\u3000甲。 \n\n {LEAK}\n"
+    standoff = PUMP_STANDOFF.replace(" 2 4", " 10 12").replace(" 0 2", " 8 10")
+    bring(project, "a.txt", text.encode(), split="test")
+    report = bring(project, "a.zip", zipped({"a.txt": text, "a.ann": standoff}), split=None)
+    assert (report.skipped, project.passages.get().split) == ([], "test")
+    assert facts(project) == [("水泵", FAULT, "漏水")]

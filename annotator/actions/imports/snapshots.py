@@ -7,8 +7,8 @@ from typing import Any
 from django.core import serializers
 from django.db.models import F
 
-from annotator.actions.graph.evidence import Support, add_evidence, remove_evidence
 from annotator.actions.seats import recount_seats
+from annotator.actions.settling import follow_answer, stored_triples
 from annotator.models import Annotation, Attachment, Import, Passage, Project
 from annotator.models.bulk import insert
 
@@ -55,7 +55,6 @@ def restore(project: Project, attachment: Attachment) -> None:
     """Only for a passage that nobody has worked on: all the labels that it has were imported."""
     passage, before = attachment.passage, dict(attachment.before)
     rows = list(serializers.deserialize("json", before.pop("rows")))
-    remove_evidence(project, passage.evidence.all())
     passage.proposals.all().delete()
     passage.verdicts.all().delete()
     passage.annotations.exclude(state=Annotation.State.EXPIRED).delete()
@@ -70,6 +69,5 @@ def restore(project: Project, attachment: Attachment) -> None:
     same.update(**before, revision=F("revision") + 1, joint_read=0, bag_read=0)
     recount_seats(project, same)
     passage.refresh_from_db()
-    triples = sorted(passage.answer_labels(project).triples)
-    add_evidence(project, [Support(passage, triple) for triple in triples])
+    follow_answer(project, passage, stored_triples(project, passage))
     attachment.delete()

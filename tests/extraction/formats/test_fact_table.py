@@ -164,3 +164,10 @@ def test_a_sheet_that_is_passed_over_is_reported_and_a_later_one_is_named():
 def test_aliases_come_from_several_columns_and_keep_a_companys_comma():
     [found] = read('名称,类型,别名1,别名2\n甲厂,组织,甲公司、甲,"Jia Co., Ltd."\n')
     assert (found.text, found.aliases) == ("甲厂", ("甲公司", "甲", "Jia Co., Ltd."))
+
+
+def test_rows_above_the_header_are_listed_and_a_cell_in_the_data_is_no_header():
+    [found] = read("台账\n1,水泵\n编号,现象\n2,漏水\n", text_column="现象")
+    assert [(p.line, p.item) for p in found.problems] == [(1, "note"), (2, "row")]
+    with pytest.raises(UnreadableFileError, match="The table has: 栏目, 说明"):
+        read("栏目,说明\n标题,甲\n内容,乙\n日期,丙\n")
