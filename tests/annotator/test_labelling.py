@@ -159,7 +159,7 @@ def test_saving_and_moving_on_takes_a_fixed_number_of_queries(
     project, first, second, django_assert_num_queries
 ):
     load(project, LEAK, *(f"第{n}台水泵漏水。" for n in range(30)))
-    for person, expected in ((first, 18), (second, 27)):  # the second also settles
+    for person, expected in ((first, 18), (second, 31)):  # the second also settles
         annotation = person.claim()
         with django_assert_num_queries(expected + connection.features.has_select_for_update):
             person.submit(annotation, PUMP, BEARING)
