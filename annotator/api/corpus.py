@@ -60,6 +60,7 @@ class Consequences(Shape):
     verdicts = serializers.IntegerField()
     facts = serializers.IntegerField(help_text="That nothing else supports.")
     in_hand = serializers.ListField(child=serializers.CharField())
+    shared_with = serializers.ListField(child=serializers.CharField())
     last_work = serializers.IntegerField()
 
 

@@ -187,6 +187,10 @@ class Migration(migrations.Migration):
                         to="annotator.import",
                     ),
                 ),
+                (
+                    "shares_with",
+                    models.ManyToManyField(related_name="sharers", to="annotator.document"),
+                ),
             ],
         ),
         migrations.CreateModel(

@@ -118,6 +118,8 @@ class ImportedFile(models.Model):
     document = models.ForeignKey(Document, models.SET_NULL, null=True, related_name="imports")
     # The last of the rows that the document had already, if this import finished another.
     after_id = models.BigIntegerField(default=0)
+    # Other documents that had some of its text already. It is stored once, with them.
+    shares_with = models.ManyToManyField(Document, related_name="sharers")
 
     @property
     def counts(self) -> Counts:

@@ -17,7 +17,7 @@ from annotator.models import (
     Tag,
     Verdict,
 )
-from annotator.queries.imports import IMPORTED_LABELS, rows_of
+from annotator.queries.imports import IMPORTED_LABELS, rows_of, sharers
 
 EVALUATION = (Split.VALIDATION, Split.TEST)
 
@@ -47,6 +47,7 @@ class Consequences(NamedTuple):
     verdicts: int
     facts: int  # that nothing else supports
     in_hand: list[str]  # who has one of its passages open
+    shared_with: list[str]  # later files whose text is stored in it, and goes too
     last_work: int
 
 
@@ -121,6 +122,7 @@ def consequences(document: Document) -> Consequences:
         verdicts=Verdict.objects.filter(passage__document=document).count(),
         facts=alone.values("fact").distinct().count(),
         in_hand=sorted(set(claimed.values_list("annotator__username", flat=True))),
+        shared_with=list(dict.fromkeys(sharers([document]).values_list("name", flat=True))),
         last_work=last_work(document.passages.all()),
     )
 

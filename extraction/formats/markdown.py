@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from extraction.formats.sections import Block
+from extraction.formats.typography import raised
 from extraction.text.wrapping import could_go_on, joint_between, width
 
 CELL_JOINT = " | "
@@ -16,6 +17,7 @@ CELL_JOINT = " | "
 # Chinese paragraphs are often indented, and that does not make them code.
 _PARSER = MarkdownIt("commonmark").enable("table").disable("code")
 _FRONT_MATTER = re.compile(r"---\n[\w-]+:(?:.*\n){1,50}?---\n")
+_RAISED = re.compile(r"<sup>([^<>\n]{1,20})</sup>")
 _NARROWEST_WRAPPING = 60  # columns; a shorter line was ended on purpose
 # Anything else in angle brackets, such as <Enter>, is text.
 _TAG = re.compile(
@@ -26,6 +28,7 @@ _TAG = re.compile(
 
 
 def blocks(content: str) -> Iterator[Block]:
+    content = _RAISED.sub(lambda found: raised(found[1]), content)
     if front := _FRONT_MATTER.match(content):
         content = "\n" * front[0].count("\n") + content[front.end() :]
     marker, line = "", 1

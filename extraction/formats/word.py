@@ -12,12 +12,15 @@ from extraction.formats import office
 from extraction.formats.markdown import CELL_JOINT
 from extraction.formats.problems import gettext_noop
 from extraction.formats.sections import Block
+from extraction.formats.typography import raised, symbol
 
 Element = Any  # lxml's
 
 _PARAGRAPH, _TABLE, _ROW, _CELL, _TEXT, _BOX, _VALUE = (
     qn(f"w:{name}") for name in ("p", "tbl", "tr", "tc", "t", "txbxContent", "val")
 )
+_RUN, _SYMBOL, _FORMULA_TEXT, _EXPONENT = map(qn, ("w:r", "w:sym", "m:t", "m:sup"))
+_AROUND = {qn("m:num"): "({})/", qn("m:den"): "({})", qn("m:rad"): "√({})", qn("m:d"): "({})"}
 _CHARACTERS = {qn("w:tab"): " ", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
 _UNSEEN = {
     *(qn(f"w:{name}") for name in ("del", "moveFrom", "pPr", "rt")),
@@ -48,9 +51,7 @@ def _lines(parent: Element, styles: dict[str, Any]) -> Iterator[tuple[str, bool]
         if element.tag == _TABLE:
             yield from ((row, False) for row in _rows(element, styles))
             continue
-        inside = list(_outermost(element, _TEXT, _BOX, *_CHARACTERS))
-        pieces = (_CHARACTERS.get(e.tag) or e.text or "" for e in inside if e.tag != _BOX)
-        text = "".join(pieces).strip()
+        text = _spelled(element).strip()
         style = styles.get(_setting(element, "w:pPr", "w:pStyle") or "")
         is_heading = style is not None and bool(_HEADING_STYLE.fullmatch(style.name or ""))
         # Word works a list's numbers out as it draws. A mark keeps the list with its lead-in.
@@ -59,8 +60,24 @@ def _lines(parent: Element, styles: dict[str, Any]) -> Iterator[tuple[str, bool]
             listed = _setting(style.element, "w:pPr", "w:numPr", "w:numId")
         is_item = text and not is_heading and listed not in (None, "0")
         yield f"• {text}" if is_item else text, is_heading
-        for box in (e for e in inside if e.tag == _BOX):
+        for box in _outermost(element, _BOX):
             yield from _lines(box, styles)
+
+
+def _spelled(element: Element) -> str:
+    tag = element.tag
+    if tag in (_TEXT, _FORMULA_TEXT):
+        return str(element.text or "")
+    if tag == _SYMBOL:
+        return symbol(element.get(qn("w:font"), ""), int(element.get(qn("w:char"), "0"), 16))
+    if tag in _CHARACTERS or tag in _UNSEEN or tag == _BOX:
+        return _CHARACTERS.get(tag, "")
+    text = "".join(map(_spelled, element))
+    if tag == _RUN and _setting(element, "w:rPr", "w:vertAlign") == "superscript":
+        return raised(text)
+    if tag == _EXPONENT and text:
+        return raised(text) if raised(text) != text else f"^({text})"
+    return _AROUND.get(tag, "{}").format(text)
 
 
 def _rows(table: Element, styles: dict[str, Any]) -> Iterator[str]:

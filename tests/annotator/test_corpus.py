@@ -123,7 +123,7 @@ def test_undoing_puts_back_everything_that_an_import_changed(project, manager, f
         split=None,
     ).imported
     assert all(then != now for then, now in zip(before, everything(project), strict=True))
-    assert "later import" in manager.press("undo_import", project.imports.earliest("id").pk).text
+    assert "came later" in manager.press("undo_import", project.imports.earliest("id").pk).text
     manager.press("undo_import", imported.pk)
     assert everything(project) == before
     assert "has been undone" in manager.open("import", imported.pk).context["obstacle"]
@@ -135,6 +135,19 @@ def test_an_undo_leaves_the_evidence_that_was_there_before_as_it_is(project, man
     before = list(evidence.all())
     manager.press("undo_import", load(project, record(LEAK, BEARING, complete=False)).imported.pk)
     assert list(evidence.all()) == before
+
+
+def test_text_that_a_later_file_shares_never_goes_unannounced(project, manager):
+    lines = [f"第{n}条 {'甲' * 190}。\n" for n in range(4)]
+    earlier = bring(project, "v1.txt", "".join(lines[:3]).encode())
+    later = bring(project, "v2.txt", "".join(lines).encode(), tags=["新"])
+    assert (later.known_texts, later.notes) == (2, 1)
+    assert "v2.txt came later" in manager.press("undo_import", earlier.imported.pk).text
+    asked = manager.open("delete_document", project.documents.get(name="v1.txt").pk)
+    assert "stored only here: v2.txt" in asked.text
+    for report in (later, earlier):
+        manager.press("undo_import", report.imported.pk)
+    assert not project.passages.exists()
 
 
 def test_an_undo_puts_no_annotation_that_was_on_show_back_into_blind_labelling(project, manager):

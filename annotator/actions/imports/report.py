@@ -8,7 +8,7 @@ import msgspec
 from django.conf import settings
 from django.db.models import Max
 from django.utils.translation import gettext as _
-from django.utils.translation import override
+from django.utils.translation import gettext_noop, override
 
 from annotator.actions.base import RefusedError
 from annotator.models import Document, Import, ImportedFile, LeftOut, Project, Tag
@@ -37,6 +37,8 @@ class Outcome:
     def __init__(self, project: Project, file: ImportedFile, digest: int, tags: list[str]) -> None:
         self.project, self.file, self.counts = project, file, Counts()
         self._tags = tags
+        self.holders: set[int] = set()  # documents in which its text has turned up
+        self._noted: set[int] = set()
         self._identity: dict[str, object] = {
             "digest": digest,
             "is_table": file.format in ("facts", "aliases"),
@@ -92,8 +94,20 @@ class Outcome:
 
     def save(self) -> None:
         """In each batch's transaction, so that the counts are true wherever the import stops."""
+        if found := self.holders - self._noted:
+            self._noted |= found
+            self._note_sharing(found)
         self.file.tally = {name: count for name, count in asdict(self.counts).items() if count}
         update(self.file, "tally")
+
+    def _note_sharing(self, ids: set[int]) -> None:
+        others = list(self.project.documents.filter(pk__in=ids).exclude(**self._identity))
+        self.file.shares_with.add(*others)
+        untagged = gettext_noop(
+            "Some of its text is already in this document, and keeps that one’s tags."
+        )
+        notes = [Problem(0, untagged, {}, "note", other.name) for other in others if self._tags]
+        self.list_problems([Record("", problems=notes)])
 
     def _tag(self, document: Document) -> None:
         tags = (Tag(document=document, name=name) for name in self._tags)

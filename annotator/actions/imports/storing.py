@@ -13,7 +13,7 @@ from annotator.actions.imports.report import Outcome
 from annotator.actions.imports.slicing import slices
 from annotator.actions.imports.splits import Splitter
 from annotator.actions.imports.survey import Survey
-from annotator.models import Passage, Project
+from annotator.models import Passage
 from annotator.models.sql import placeholders, rows
 from extraction.formats.record import Record
 
@@ -40,9 +40,9 @@ def store_texts(
     authors: dict[str, User],
 ) -> Iterator[None]:
     """Yields before each transaction."""
-    project, counts = outcome.project, outcome.counts
+    project = outcome.project
     new, attaching = NewPassages(outcome, Splitter(project, survey)), Attaching(outcome)
-    for batch in batches(project, records, survey, counts):
+    for batch in batches(outcome, records, survey):
         yield
         with writing(project):
             outcome.require_document()
@@ -61,6 +61,8 @@ def store_texts(
                         attaching.attach(passages[pk], part, authors.get(part.annotator))
                 outcome.list_problems(part for _, part in some)
                 outcome.save()
+    with writing(project):
+        outcome.save()  # an edited file may end in passages that are all here already
 
 
 def _store(
@@ -68,7 +70,7 @@ def _store(
 ) -> list[tuple[int, Record]]:
     """Returns what is left to attach, by passage."""
     counts, sources = outcome.counts, [source for source in batch if source.spans]
-    holders: dict[int, Sequence[_Stored | NewPassage]] = {**_known(outcome.project, sources, new)}
+    holders: dict[int, Sequence[_Stored | NewPassage]] = {**_known(outcome, sources, new)}
     stored = set(holders)
     later: list[tuple[_Stored | NewPassage, Record]] = []
     for source in sources:
@@ -96,7 +98,7 @@ def _store(
 
 
 def _known(
-    project: Project, sources: list[Source], new: NewPassages
+    outcome: Outcome, sources: list[Source], new: NewPassages
 ) -> dict[int, list[_Stored | NewPassage]]:
     """A text may be there as a whole source, or as one passage of a longer one."""
     known: dict[int, list[_Stored | NewPassage]] = {}
@@ -104,8 +106,9 @@ def _known(
     for column in ("source_digest", "digest"):
         digests = {source.digest for source in sources} - set(known)
         query = _HOLDING.format(column, placeholders(digests))
-        found = sorted(rows(query, [project.pk, *digests])) if digests else []
+        found = sorted(rows(query, [outcome.project.pk, *digests])) if digests else []
         for digest, _, pk, text, split, document, line, is_untouched in found:
+            outcome.holders.add(document)
             if pk not in loaded and is_untouched:
                 loaded[pk] = new.untouched(pk, text, split, document, line)
             passage = loaded.setdefault(pk, _Stored(pk, text, split))

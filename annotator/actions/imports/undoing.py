@@ -15,6 +15,7 @@ from annotator.actions.removal import MOST_AT_ONCE, removing
 from annotator.actions.seats import CLAIM_LASTS
 from annotator.models import Annotation, Attachment, Import, ImportedFile, Job, Passage, Project
 from annotator.queries.corpus import peoples_work
+from annotator.queries.imports import sharers
 from annotator.queries.ontology import narrowed_since
 from extraction.types import Progress, no_progress
 
@@ -49,6 +50,11 @@ def obstacle(imported: Import, user: User | None) -> str:
     )
     if any(file.counts.has_added for file in later.filter(part_of__undone=False)):
         return _("A later import has added to this one. Undo that first.")
+    documents = imported.project.documents.filter(imports__part_of=imported)
+    if sharer := sharers(documents).filter(part_of__gt=imported.pk).first():
+        return (
+            _("%s came later, and has some of the same text. Undo its import first.") % sharer.name
+        )
     own = files.filter(document=OuterRef("document"), after_id__lt=OuterRef("pk"))
     brought = Passage.objects.filter(Exists(own), document__in=files.values("document"))
     changed = Passage.objects.filter(pk__in=imported.attachments.values("passage"))

@@ -135,3 +135,18 @@ def test_a_scan_is_refused_and_a_scanned_page_among_others_is_reported():
 def test_an_old_or_locked_file_under_a_new_name_says_what_to_do(name):
     with pytest.raises(UnreadableFileError, match=r"cannot be opened.*[Ss]ave it"):
         read(bytes.fromhex("d0cf11e0a1b11ae1") + bytes(600), name)
+
+
+def test_symbols_formulas_and_exponents_keep_their_meaning():
+    def fill(document):
+        paragraph = document.add_paragraph("10")
+        for xml in (
+            '<w:r {}><w:sym w:font="Symbol" w:char="F06D"/><w:t>m，</w:t></w:r>',
+            "<m:oMath {}><m:r><m:t>p≤3MPa，</m:t></m:r></m:oMath>",
+        ):
+            paragraph._p.append(parse_xml(xml.format(nsdecls("w", "m"))))
+        paragraph.add_run("10")
+        paragraph.add_run("6").font.superscript = True
+
+    for content, name in (word(fill), "a.docx"), ("10μm，p≤3MPa，10<sup>6</sup>".encode(), "a.md"):
+        assert read(content, name)[0].text == "10μm，p≤3MPa，10⁶"
