@@ -31,6 +31,14 @@ def extend(ontology: Ontology, additions: OntologySpec) -> None:
     apply(ontology, Plan(catalogue, editing.extending(editing.spec_of(catalogue), additions)))
 
 
+def set_guidelines(ontology: Ontology, guidelines: str) -> None:
+    """They are part of the document, so one that was read earlier is now out of date."""
+    ontology.refresh_from_db(fields=["guidelines"])
+    if guidelines != ontology.guidelines:
+        ontology.guidelines, ontology.revision = guidelines, uuid.uuid4()
+        ontology.save(update_fields=["guidelines", "revision"])
+
+
 @transaction.atomic
 def apply(ontology: Ontology, plan: Plan, deleted: Collection[Step] = ()) -> None:
     types = _store(ontology, EntityType, plan.types, deleted)

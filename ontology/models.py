@@ -6,7 +6,7 @@ from django.utils.translation import get_language
 
 class Ontology(models.Model):
     guidelines = models.TextField(blank=True)
-    # Replaced on every change to its types, so that each process can cache them.
+    # Replaced on every change, so that each process can cache its types.
     revision = models.UUIDField(default=uuid.uuid4)
     # Counts the edits after which labels that were checked earlier may no longer be stored.
     narrowed = models.PositiveIntegerField(default=0)

@@ -49,8 +49,7 @@ def change_settings(
             message = _("“%s” is given to fewer people than that. Change who labels it first.")
             raise RefusedError(message % document.name)
         project.save(update_fields=["name", "annotators", "suggestions", "informative_labelling"])
-        project.ontology.guidelines = guidelines
-        project.ontology.save(update_fields=["guidelines"])
+        building.set_guidelines(project.ontology, guidelines)
         if seats_changed:
             recount_seats(project, project.passages.filter(state__in=Passage.UNDECIDED))
             for passage in project.passages.filter(state=Passage.State.OPEN, free_seats=0):

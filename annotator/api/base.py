@@ -72,6 +72,8 @@ class Endpoint(GenericAPIView[Any]):
     def initial(self, request: Request, *arguments: Any, **named: Any) -> None:
         super().initial(request, *arguments, **named)
         self.user = cast(User, request.user)
+        if request.method in ("POST", "PUT", "PATCH"):  # or `?dry_run=true` would be done for real
+            refuse_unknown(request.query_params, set())
 
     def finalize_response(self, request: Request, *arguments: Any, **named: Any) -> Response:
         response = super().finalize_response(request, *arguments, **named)
@@ -147,5 +149,6 @@ def term_named(project: Project, kind: str, name: str) -> Term:
 
 def refuse_unknown(given: Mapping[str, Any], known: set[str]) -> None:
     if unknown := given.keys() - known:
-        message = _("Unknown. Use: %s.") % ", ".join(sorted(known))
+        names = ", ".join(sorted(known))
+        message = _("Unknown. Use: %s.") % names if known else _("No option goes here.")
         raise ValidationError({name: [message] for name in sorted(unknown)})

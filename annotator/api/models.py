@@ -87,6 +87,7 @@ class Train(ProjectEndpoint):
     @extend_schema(request=None, responses={202: Started})
     def post(self, request: Request) -> Response:
         """Train each model that has something to learn from, and fill the review queue."""
+        self.read(Shape)  # it has no options
         return self.show({"jobs": requests.retrain(self.project, self.user)}, 202, Started)
 
 
@@ -94,6 +95,7 @@ class Predict(ProjectEndpoint):
     @extend_schema(request=None, responses={202: JobShape})
     def post(self, request: Request) -> Response:
         """Find more proposals with the versions in use."""
+        self.read(Shape)  # it has no options
         return self.show(requests.request_proposals(self.project, self.user), 202, JobShape)
 
 

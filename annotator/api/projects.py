@@ -11,16 +11,15 @@ from annotator.actions.members import add_member, remove_member
 from annotator.actions.projects import change_settings, create_project, delete_project
 from annotator.api.base import Endpoint, Filters, Number, ProjectEndpoint, Shape
 from annotator.models import Member, Project, Role
-from annotator.queries.accounts import password_link
 from annotator.queries.agreement import by_pair
 from annotator.queries.projects import (
     access_member,
     free_slug,
     may_create_projects,
-    may_invite,
     visible_projects,
 )
 from annotator.queries.status import Status, status
+from annotator.views.accounts import invitation
 from ontology import spec
 
 _ROLES = [role.name.lower() for role in Role]
@@ -30,6 +29,7 @@ class Settings(Shape):
     name = serializers.CharField(max_length=200)
     annotators = Number(min_value=1, max_value=9, help_text="People for each passage.")
     suggestions = serializers.BooleanField()
+    informative_labelling = serializers.BooleanField(help_text="Doubtful passages go first.")
     guidelines = serializers.CharField(
         source="ontology.guidelines", allow_blank=True, max_length=spec.LONGEST_GUIDELINES
     )
@@ -172,8 +172,7 @@ class Members(ProjectEndpoint):
         added = add_member(
             self.project, self.user, fields["username"], Role[fields["role"].upper()]
         )
-        link = request.build_absolute_uri(password_link(added.user))
-        vars(added)["password_link"] = link if may_invite(self.user, added.user) else None
+        vars(added)["password_link"] = invitation(request, added.user) or None
         return self.show(added, 201, AddedMember)
 
 

@@ -70,11 +70,18 @@ class Impact:
         return sorted({pk for effect in effects for pk in self.rows.get((work, effect), ())})
 
     def counts(self, effect: Effect) -> dict[Work, int]:
-        return {work: len(self.rows.get((work, effect), ())) for work in COUNTED}
+        counts = {work: len(self.ids(work, effect)) for work in COUNTED}
+        counts["verdicts"] += len(self.ids("rulings", effect))  # those on whole facts
+        return counts
 
     @property
     def affects_work(self) -> bool:
         return bool(self.rows)
+
+    @property
+    def warnings(self) -> set[str]:
+        """Which kinds of work are affected, and how."""
+        return {f"{work}-{effect}" for work, effect in self.rows}
 
     def _look_through(self, project: Project) -> None:
         migration = self.migration
@@ -119,6 +126,8 @@ class Impact:
                 self._note(work, pk, on_triple(*ids))
         proposals = project.proposals.values_list(*_OWN_TYPES, "verdict")
         for pk, head, relation, tail, verdict in proposals.iterator():
+            if verdict:  # its own types stay in use, even where the reviewer corrected them
+                on_triple(head, relation, tail)
             self._note("proposals", pk, self._on_proposal((head, relation, tail), verdict))
 
     def _on_proposal(self, ids: TypeIds, verdict: int | None) -> set[Effect]:

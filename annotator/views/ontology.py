@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from annotator.actions.base import RefusedError, refusing
-from annotator.actions.ontology.revising import preview, revise
+from annotator.actions.ontology.revising import UnconfirmedError, preview, revise
 from annotator.models import Member, Role
 from annotator.queries.ontology import Impact, Work, access_term, document_of
 from annotator.views.base import download, page, posted_number, project_view
@@ -125,8 +125,12 @@ def confirm(request: HttpRequest, member: Member) -> HttpResponse:
         with refusing():
             revision = forms.UUIDField().clean(request.POST.get("revision"))
             wanted = spec.parse(request.POST.get("document", ""))
-            revise(member.project, member.user, wanted, revision, confirmed=True)
+            warned = request.POST.get("warned", "").split()
+            revise(member.project, member.user, wanted, revision, confirmed=warned)
         messages.success(request, _("Saved."))
+    except UnconfirmedError as error:
+        messages.error(request, _("This now affects more work than you were shown."))
+        return _ask(request, member, wanted, error.impact)
     except RefusedError as error:  # the page that sent this cannot be gone back to
         messages.error(request, str(error))
     return redirect("ontology", member.project.slug)
@@ -156,4 +160,4 @@ def _ask(
                 {"name": effect, "title": title, "explanation": explanation, "counts": counts}
             )
     context = {"edits": impact.edits, "effects": effects, "document": spec.write(wanted)}
-    return page(request, member, "ontology/confirm", **context)
+    return page(request, member, "ontology/confirm", warned=" ".join(impact.warnings), **context)

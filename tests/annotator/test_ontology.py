@@ -6,9 +6,10 @@ from django.db.models import F
 from annotator.actions.base import ConflictError, writing
 from annotator.actions.graph.evidence import linked
 from annotator.actions.graph.merging import add_aliases
-from annotator.actions.graph.rulings import rule
+from annotator.actions.graph.rulings import rule, rule_on
 from annotator.actions.imports.files import ImportOptions, import_file
 from annotator.actions.ontology.revising import UnconfirmedError, revise
+from annotator.actions.review.verdicts import judge, withdraw
 from annotator.models import Evidence, Passage, Project
 from annotator.queries.training import snapshot
 from extraction.types import Entity, Fact, Labels, Triple
@@ -67,9 +68,10 @@ class Editor:
         effects = self.page.context["effects"]
         return {e["name"]: {str(name): n for name, n in e["counts"]} for e in effects}
 
-    def confirm(self):
-        document, revision = self.page.context["document"], self.project.ontology.revision
-        assert "Saved." in self.send("confirm_ontology", document=document, revision=revision).text
+    def confirm(self, answer="Saved."):
+        form = {name: self.page.context[name] for name in ("document", "warned")}
+        revision = self.project.ontology.revision
+        assert answer in self.send("confirm_ontology", revision=revision, **form).text
 
     @property
     def text(self):
@@ -180,7 +182,7 @@ def test_removing_a_used_pair_says_how_much_and_the_log_keeps_it(project, editor
     rule(project, None, edge, holds=True)
 
     editor.save(FAULT, pairs=[])
-    expected = {"Settled passages": 1, "Verdicts": 1, "Facts": 3, "Proposals": 2}
+    expected = {"Settled passages": 1, "Verdicts": 2, "Facts": 3, "Proposals": 2}
     assert (editor.counts(), len(facts(project))) == ({"removed": expected}, 4)
     editor.confirm()
     assert facts(project) == [("轴承", PART_OF, "水泵")]
@@ -219,7 +221,7 @@ def test_merged_types_join_their_entities_aliases_and_rulings(project, editor):
     assert sorted(aliases) == [("泵", "水泵", PART), ("轴瓦", "轴承", PART)]
     assert facts(project) == [("水泵", FAULT, "漏水"), ("轴承", MEASURE_FAULT, "磨损")]
     editor.do("merge", MEASURE_FAULT, FAULT).confirm()
-    assert facts(project) == [("轴承", FAULT, "磨损")]
+    assert facts(project) == [("水泵", FAULT, "漏水"), ("轴承", FAULT, "磨损")]
     assert Evidence.objects.count() == len(answer(project).triples) == 2
 
 
@@ -291,3 +293,51 @@ def test_an_import_is_undone_after_a_merge_unless_it_would_bring_old_labels_back
     editor.do("merge", MEASURE, PART).confirm()
     assert "may no longer fit" in editor.send("undo_import", added.pk).text
     assert "has been undone" in editor.send("undo_import", apart.pk).text
+
+
+def test_retracting_the_wrong_direction_does_not_cost_the_right_one(project, editor):
+    false = Triple(INSIDE.head, PART_OF, PUMP.tail._replace(type=PART))
+    load(project, record(LEAK, INSIDE, INSIDE.reversed(), false))
+    for triple in (INSIDE.reversed(), false):
+        rule_on(project, None, triple.fact_in(LEAK), holds=False)
+    editor.save(PART_OF, direction="symmetric").confirm()
+    assert [set(fact) for fact in facts(project)] == [{"轴承", PART_OF, "水泵"}]
+    assert project.rulings.get().tail.name == "漏水"
+
+
+def test_a_denial_counts_as_work(project, editor):
+    rule_on(project, None, PUMP.fact_in(LEAK), holds=False)
+    assert editor.save(FAULT, pairs=[]).counts() == {"removed": {"Verdicts": 1}}
+
+
+def test_work_that_is_done_while_the_question_is_open_is_asked_about(project, editor, first):
+    load(project, proposed(LEAK, PUMP))
+    assert editor.save(FAULT, pairs=[]).counts() == {"removed": {"Proposals": 1}}
+    own = first.label(PUMP)
+    editor.confirm("more work than you were shown")
+    assert editor.counts()["removed"]["Annotations"] == 1
+    own.refresh_from_db()
+    assert own.labels["triples"]
+    editor.confirm()
+
+
+def test_a_type_that_only_a_corrected_proposal_has_is_retired(project, editor, reviewer):
+    editor.save(
+        FAULT, pairs=[f"{editor.place(n)[1]}-{editor.place(STATE)[1]}" for n in (PART, MEASURE)]
+    )
+    load(project, proposed(LEAK, MEASURED._replace(relation=FAULT)))
+    passage = project.passages.get()
+    judge(project, reviewer.user, passage, PUMP, True)
+    editor.do("delete", MEASURE).confirm()
+    assert [term.name for term in project.catalogue.types.retired] == [MEASURE]
+    assert reviewer.open("review_passage", passage.pk).status_code == 200
+
+
+def test_a_retired_proposal_does_not_wait_again(project, editor, reviewer):
+    load(project, proposed(LEAK, PUMP, INSIDE))
+    for triple in (PUMP, INSIDE):
+        judge(project, reviewer.user, project.passages.get(), triple, True)
+    editor.do("retire", PART_OF).confirm()
+    for verdict in project.verdicts.all():
+        withdraw(project, reviewer.user, verdict)
+    assert project.proposals.get().triple(project.catalogue) == PUMP

@@ -7,12 +7,13 @@ from django.db.models import F, Q, QuerySet
 
 from annotator.actions.base import log
 from annotator.actions.graph.evidence import remove_evidence
-from annotator.actions.graph.filing import reclaim
-from annotator.actions.graph.rulings import withdraw_ruling
+from annotator.actions.graph.filing import edges_of, reclaim
+from annotator.actions.graph.rulings import restore, withdraw_ruling
 from annotator.actions.ontology.rows import SPANS, in_batches
 from annotator.models import Edit, Entity, Evidence, Project, Ruling
 from annotator.models.bulk import execute_each
 from annotator.models.sql import update
+from annotator.queries.graph.facts import retractions
 from annotator.queries.ontology import Impact, evidence_of
 from ontology.migration import Migration
 
@@ -40,7 +41,7 @@ def remove(project: Project, user: User, impact: Impact) -> None:
         remove_evidence(project, evidence)
 
 
-def move(project: Project, impact: Impact) -> None:
+def move(project: Project, user: User, impact: Impact) -> None:
     migration = impact.migration
     twins = [pk for pair in migration.types.items() for pk in _merge_types(project, *pair)]
     for source, target in migration.relations.items():
@@ -55,9 +56,16 @@ def move(project: Project, impact: Impact) -> None:
     typed = Q(head_type__in=types) | Q(tail_type__in=types) | Q(relation__in=relations)
     evidence = evidence_of(project).filter(linked)
     _turn_symmetric(evidence, migration)
+    in_graph = set()
+    if project.rulings.filter(linked, holds=False).exists():
+        in_graph = {edge.claim(project) for edge in edges_of(list(evidence.exclude(fact=None)))}
     for repeats in in_batches(Evidence, _repeats(evidence, migration)):
         remove_evidence(project, repeats)
     reclaim(project, project.rulings.filter(linked), evidence, project.proposals.filter(typed))
+    # A retraction of B → A, or of another type's fact, never spoke of one that was in the graph.
+    for retraction in list(retractions(project).filter(linked)):
+        if retraction.claim in in_graph:
+            restore(project, user, retraction)
     for some in in_batches(Entity, twins):
         some.delete()
 

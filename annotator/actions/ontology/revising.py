@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from uuid import UUID
 
 import msgspec
@@ -40,14 +41,17 @@ def revise(
     spec: OntologySpec,
     revision: UUID | None = None,
     *,
-    confirmed: bool = False,
+    confirmed: bool | Collection[str] = False,
 ) -> Impact:
-    """Make the ontology what the document says. Work is touched only if that is `confirmed`."""
+    """Make the ontology what the document says. Work is touched only if that is `confirmed`.
+
+    That may be for some of `Impact.warnings` only, since people work on while the question is open.
+    """
     with writing(project):
         ontology = project.ontology
         ontology.refresh_from_db()
         impact = preview(project, spec, revision)
-        if impact.affects_work and not confirmed:
+        if confirmed is not True and impact.warnings.difference(confirmed or ()):
             raise UnconfirmedError(impact)
         before = document_of(project)
         if impact.migration.narrows:
@@ -62,7 +66,7 @@ def revise(
         graph.remove(project, user, impact)
         building.apply(ontology, impact.plan, impact.deleted)
         review.move(project, impact)
-        graph.move(project, impact)
+        graph.move(project, user, impact)
         labels.move(project, impact)
         if document_of(project) != before:
             detail = {"edits": list(map(str, impact.edits)), "before": msgspec.to_builtins(before)}

@@ -16,7 +16,7 @@ from annotator.models import Passage, Project, Ruling, Verdict
 from annotator.models.review import span_columns
 from annotator.queries.review.candidates import is_reviewable
 from extraction.types import Labels, Triple
-from ontology.labels import checked
+from ontology.labels import checked, is_allowed
 
 
 def judge(
@@ -114,6 +114,13 @@ def erase(project: Project, user: User, passage: Passage, verdicts: Sequence[Ver
     for verdict in verdicts:
         columns = Verdict.columns(verdict.triple(project.catalogue), project.catalogue)
         remove_evidence(project, passage.evidence.filter(verdict=verdict))
+        if project.catalogue.types.retired or project.catalogue.relations.retired:
+            # It would wait again, and nobody could judge it.
+            for proposal in verdict.proposals.all():
+                if not is_allowed(
+                    proposal.triple(project.catalogue), passage.text, project.catalogue
+                ):
+                    proposal.delete()
         verdict.delete()
         log(project, user, "withdraw_verdict", passage, **columns)
 

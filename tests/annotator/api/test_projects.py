@@ -54,3 +54,35 @@ def test_the_schema_is_valid_and_guesses_nothing(script, first):
     GENERATOR_STATS.reset()
     validate_schema(script(first).client.get("/api/schema/").json())
     assert not GENERATOR_STATS
+
+
+def test_changing_one_setting_keeps_the_others(project, script, manager):
+    boss = script(manager)
+    boss.send("PATCH", "", {"informative_labelling": True})
+    boss.send("PATCH", "", {"name": "Pumps"})
+    project.refresh_from_db()
+    assert project.informative_labelling
+
+
+def test_an_older_document_does_not_overwrite_newer_guidelines(script, manager):
+    boss = script(manager)
+    document = boss.get("ontology/")
+    boss.send("PATCH", "", {"guidelines": "只标原文"})
+    boss.put("ontology/", 409, **document)
+    assert boss.get("")["guidelines"] == "只标原文"
+
+
+def test_an_option_in_the_wrong_place_is_not_ignored(script, manager):
+    boss = script(manager)
+    assert "dry_run" in boss.put("ontology/?dry_run=true", 400, ontology={})["invalid"]
+    assert "preset" in boss.post("models/train/", 400, preset="accurate")["invalid"]
+
+
+def test_a_password_link_has_the_address_that_colleagues_use(script, manager, settings):
+    settings.URL, settings.ALLOWED_HOSTS = "https://loom.example", ["localhost"]
+    body = {"username": "new", "role": "annotator"}
+    boss = script(manager)
+    added = boss.client.post(
+        f"{boss.root}members/", body, "application/json", HTTP_HOST="localhost"
+    )
+    assert added.json()["password_link"].startswith("https://loom.example/")
