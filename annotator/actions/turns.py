@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from annotator.models.sql import rows
 
 _LONGEST_WAIT = 0.5  # seconds, so that a job gets on however busy people are
-_POLL = 0.004
+_POLL = 0.008
 _BUSY_FOR = 5  # seconds after a job last had to wait
 _SHORTER_BY = 4
 
@@ -45,10 +45,13 @@ def for_a_person() -> Iterator[None]:
         _is_person.reset(before)
 
 
+def others_are_writing() -> bool:
+    return time.monotonic() - _waited_at[0] < _BUSY_FOR
+
+
 def batch_size(usual: int) -> int:
-    """For a job's next transaction: shorter while others are writing too."""
-    is_busy = time.monotonic() - _waited_at[0] < _BUSY_FOR
-    return max(1, usual // _SHORTER_BY) if is_busy else usual
+    """For a job's next transaction."""
+    return max(1, usual // _SHORTER_BY) if others_are_writing() else usual
 
 
 @contextmanager

@@ -1,11 +1,13 @@
-"""A worker's GPU: one training at a time, and its memory given back afterwards."""
+"""A model worker's share of its machine: its GPU, that GPU's memory, and its cores."""
 
 import gc
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import torch
 
 from annotator.actions.locks import site_lock
+from annotator.actions.turns import others_are_writing
 from annotator.models import Worker
 from extraction.types import Progress
 
@@ -23,6 +25,17 @@ def turn_to_train(progress: Progress) -> AbstractContextManager[None]:
         return nullcontext()
     gpu = torch.cuda.get_device_properties(0)
     return site_lock(f"gpu-{gpu.uuid}", lambda: progress("waiting", 0))
+
+
+@contextmanager
+def leaving_a_core() -> Iterator[None]:
+    """While people are saving. With none idle, each statement of theirs waits for a time slice."""
+    usual = torch.get_num_threads()
+    torch.set_num_threads(max(1, usual - others_are_writing()))
+    try:
+        yield
+    finally:
+        torch.set_num_threads(usual)
 
 
 def give_memory_back() -> None:

@@ -13,6 +13,7 @@ from annotator.actions.jobs.sharing import Answer, helpers_for, share
 from annotator.actions.priorities import reorder
 from annotator.actions.review.proposals import Proposed, replace_proposals
 from annotator.actions.training import archives
+from annotator.actions.training.devices import leaving_a_core
 from annotator.actions.training.predictor import Predictor
 from annotator.actions.turns import batch_size
 from annotator.models import Job, ModelKind, ModelVersion, Passage, Project
@@ -98,7 +99,8 @@ def chunk_reader() -> Answer:
     def answer(question: bytes) -> bytes:
         version_id, ids = json.loads(question)
         texts = dict(Passage.objects.filter(pk__in=ids).values_list("id", "text"))
-        return b"%d" % read_passages(*loaded(version_id), texts, no_progress)
+        with leaving_a_core():
+            return b"%d" % read_passages(*loaded(version_id), texts, no_progress)
 
     return answer
 
