@@ -2,6 +2,7 @@
 
 import argparse
 import secrets
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -23,15 +24,17 @@ def main() -> None:
     parser.add_argument("checks", nargs="*", choices=[[], "load", "crashes", "machines"])
     parser.add_argument("--on", nargs="+", choices=SETUPS, default=list(SETUPS))
     parser.add_argument("--seconds", type=float, default=120, help="of load")
+    parser.add_argument("--only", default="", help="the crashes with this word, such as disk")
     parser.add_argument("--keep", type=Path, help="a folder to keep the prepared project in")
     options = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up
     with _scratch() as scratch:
         prepared = (options.keep or scratch).resolve()
         _prepare(prepared, passages=8000 if "load" in options.checks else 1500)
         setups = [SETUPS[name] for name in options.on]
         if "crashes" in options.checks:
             for setup in setups:
-                _crashes(setup, prepared)
+                _crashes(setup, prepared, options.only)
         if "machines" in options.checks:
             _machines(prepared)
         if "load" in options.checks:
@@ -55,7 +58,7 @@ def _load(setup: type[Deployment], prepared: Path, seconds: float) -> tuple[list
         return load.run(team, seconds)
 
 
-def _crashes(setup: type[Deployment], prepared: Path) -> None:
+def _crashes(setup: type[Deployment], prepared: Path, only: str) -> None:
     with (
         _scratch() as folder,
         _small_disk(folder) as is_small,
@@ -63,7 +66,7 @@ def _crashes(setup: type[Deployment], prepared: Path) -> None:
     ):
         team = _restored(deployment, prepared)
         deployment.start()
-        table(deployment.name, crashes.HEADER, crashes.run(team, may_fill_disk=is_small))
+        table(deployment.name, crashes.HEADER, crashes.run(team, only, may_fill_disk=is_small))
     if not is_small:
         print("A full disk was not tried: mounting a small one takes root.")
 

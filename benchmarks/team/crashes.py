@@ -99,7 +99,11 @@ def disk_full_in_an_import(team: Team, people: list[Person]) -> str:
     with suppress(OSError), filler.open("wb", buffering=0) as file:
         while True:
             file.write(bytes(2**20))
-    wait_until(lambda: _failures(people) > refused, "a save to be refused")
+    # PostgreSQL may still find room for a save in the pages that it has.
+    wait_until(
+        lambda: _failures(people) > refused or team.job(job, "state") == "failed", "a refusal"
+    )
+    time.sleep(3)
     filler.unlink()
     time.sleep(1)  # PostgreSQL stops if it cannot write its log
     deployment.start()
@@ -123,10 +127,12 @@ FAILURES = [
 ]
 
 
-def run(team: Team, *, may_fill_disk: bool) -> Iterator[list[object]]:
+def run(team: Team, only: str, *, may_fill_disk: bool) -> Iterator[list[object]]:
     deployment = team.deployment
     with team.working(annotators=3, reviewers=1, pause=1) as people:
         for failure in FAILURES + [disk_full_in_an_import] * may_fill_disk:
+            if only not in failure.__name__:
+                continue
             began = time.monotonic()
             _wait_for_saves(people)
             outcome = failure(team, people)
