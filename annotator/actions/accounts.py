@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotator.actions.base import RefusedError, log
+from annotator.actions.members import end_password_links
 from annotator.models import Project
 from annotator.queries.tokens import tokens_of
 
@@ -33,6 +34,7 @@ def switch_account(actor: User | None, user: User, *, on: bool) -> None:
     _not_oneself(actor, user)
     user.is_active = on
     user.save(update_fields=["is_active"])
+    end_password_links(user)
     _log_in_each_project(actor, user, "enable_account" if on else "disable_account")
 
 
@@ -41,6 +43,7 @@ def set_administrator(actor: User | None, user: User, *, on: bool) -> None:
     _not_oneself(actor, user)
     user.is_superuser = on
     user.save(update_fields=["is_superuser"])
+    end_password_links(user)
     _log_in_each_project(actor, user, "make_administrator" if on else "end_administrator")
 
 

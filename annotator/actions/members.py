@@ -27,9 +27,18 @@ def add_member(project: Project, actor: User | None, username: str, role: Role) 
             user.save()
         elif role != Role.MANAGER:
             _keep_a_manager(project, user)
-        member = project.members.update_or_create(user=user, defaults={"role": role})[0]
+        member, is_new = project.members.update_or_create(user=user, defaults={"role": role})
+        if is_new:
+            end_password_links(user)
         log(project, actor, "add_member", member=user.username, role=role.name.lower())
     return member
+
+
+def end_password_links(user: User) -> None:
+    """When an account comes to reach further, whoever kept a link must not reach there too."""
+    if not user.has_usable_password():
+        user.set_unusable_password()  # links depend on its random part
+        user.save(update_fields=["password"])
 
 
 def remove_member(project: Project, actor: User, member: Member) -> None:

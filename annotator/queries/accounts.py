@@ -19,6 +19,15 @@ def first_account_link() -> str | None:
     return reverse("welcome", args=[token])
 
 
+def way_in(address: str) -> list[str]:
+    """What whoever starts a site must do for it to have an administrator."""
+    if link := first_account_link():
+        return [f"Create the first account at {address}{link}"]
+    if not User.objects.filter(is_superuser=True, is_active=True).exists():
+        return ["It has no administrator. Run: tripleloom reset_password USER --administrator"]
+    return []
+
+
 def password_link(user: User) -> str:
     user_code = urlsafe_base64_encode(str(user.pk).encode())
     return reverse("set_password", args=[user_code, default_token_generator.make_token(user)])

@@ -18,10 +18,16 @@ _DOUBLED_PROPOSALS = """SELECT count(*) FROM (SELECT 1 FROM annotator_proposal
     HAVING count(*) > 1) doubled"""
 
 
-def _during_an_import(team: Team, strike: Callable[[], None]) -> str:
+def _half_imported(team: Team) -> tuple[int, int]:
+    """The job, and how many passages there will be."""
     expected = team.count("passage") + _PASSAGES
     job = team.start_import(_PASSAGES)
     team.wait_for(job, f"(SELECT count(*) FROM annotator_passage) > {expected - _PASSAGES}")
+    return job, expected
+
+
+def _during_an_import(team: Team, strike: Callable[[], None]) -> str:
+    job, expected = _half_imported(team)
     strike()
     team.deployment.start()
     ending = _resumed(team, job)
@@ -59,6 +65,15 @@ def worker_killed_in_a_training(team: Team, people: list[Person]) -> str:
     return ending
 
 
+def worker_stopped_in_an_import(team: Team, people: list[Person]) -> str:
+    job, expected = _half_imported(team)
+    team.deployment.stop("short")
+    assert (team.job(job, "state"), team.job(job, "attempts")) == ("queued", 0)
+    team.deployment.start()
+    assert (team.ending(job), team.count("passage")) == ("done", expected)
+    return "Done, and no attempt lost"
+
+
 def broker_emptied_or_restarted(team: Team, people: list[Person]) -> str:
     """One job runs, and one waits with its message in the broker."""
     expected = team.count("passage") + 2 * (_PASSAGES + 10)
@@ -91,9 +106,8 @@ def web_process_killed_in_saves(team: Team, people: list[Person]) -> str:
 
 
 def disk_full_in_an_import(team: Team, people: list[Person]) -> str:
-    deployment, expected = team.deployment, team.count("passage") + _PASSAGES
-    job = team.start_import(_PASSAGES)
-    team.wait_for(job, f"(SELECT count(*) FROM annotator_passage) > {expected - _PASSAGES}")
+    deployment = team.deployment
+    job, expected = _half_imported(team)
     refused = _failures(people)
     filler = deployment.folder / "filler"
     with suppress(OSError), filler.open("wb", buffering=0) as file:
@@ -121,6 +135,7 @@ FAILURES = [
     worker_killed_in_an_import,
     worker_killed_in_a_prediction,
     worker_killed_in_a_training,
+    worker_stopped_in_an_import,
     broker_emptied_or_restarted,
     database_killed_in_an_import,
     web_process_killed_in_saves,

@@ -57,6 +57,12 @@ class Deployment(ExitStack):
     def kill_web(self) -> None:
         kill(self.processes["web"])
 
+    def stop(self, queue: str) -> None:
+        """Its worker, or else the `serve` that it belongs to."""
+        process = self.processes.get(queue) or self.processes["web"]
+        process.terminate()
+        process.wait(30)
+
     def spawn(self, name: str, command: list[str], site: Site | None = None) -> None:
         if name not in self.processes or self.processes[name].poll() is not None:
             environment = (site or self.site).environment

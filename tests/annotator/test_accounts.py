@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from annotator.actions.members import add_member
 from annotator.models import Role
-from annotator.queries.accounts import first_account_link
+from annotator.queries.accounts import first_account_link, password_link
 from tests.cast import PASSWORD, Person, make_project
 
 
@@ -136,3 +136,21 @@ def test_a_link_made_at_the_server_itself_has_the_address_that_colleagues_use(ma
     add_member(manager.project, None, "new", Role.ANNOTATOR)
     page = manager.get(manager.url("members"), headers={"Host": "127.0.0.1:8000"})
     assert 'value="http://office.test:8000/password/' in page.text
+
+
+def test_a_kept_link_ends_when_the_account_comes_to_reach_further(project, administrator, client):
+    user = add_member(project, None, "new", Role.ANNOTATOR).user
+    for widen in (
+        lambda: add_member(make_project("other"), None, "new", Role.ANNOTATOR),
+        lambda: administrator.post(f"/accounts/{user.pk}/", {"change": "promote"}),
+    ):
+        user.refresh_from_db()
+        link = password_link(user)
+        assert client.get(link).status_code == 302
+        widen()
+        assert "has been used" in client.get(link).text
+
+
+def test_a_site_without_an_administrator_says_how_to_get_one(first, capsys):
+    call_command("setup")
+    assert "--administrator" in capsys.readouterr().out

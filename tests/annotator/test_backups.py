@@ -13,6 +13,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from annotator.actions.backups.restoring import restore
 from annotator.actions.backups.saving import back_up
 from annotator.actions.base import RefusedError
+from annotator.actions.jobs.workers import report_for_work
 from annotator.models import ModelVersion, Project
 from tests.annotator.busy_site import busy_project, everything
 from tests.cast import load, make_project, version
@@ -68,12 +69,27 @@ def test_a_file_that_goes_during_the_backup_is_not_left_named(path, project):
     assert (manifest.lost_files, manifest.rows["annotator_modelversion"]) == ([], 0)
 
 
-def test_a_lost_file_is_named_and_the_rest_is_still_saved(path, project):
+def test_a_lost_file_is_named_and_the_last_whole_backup_stays(path, project):
     version(project, "bag").archive.save("lost.zip", ContentFile(b"weights"))
+    call_command("backup", path)
+    whole = path.read_bytes()
     default_storage.delete("models/lost.zip")
     with pytest.raises(CommandError, match=r"models/lost\.zip"):
         call_command("backup", path)
-    assert restore(path).rows["annotator_project"] == 1
+    assert path.read_bytes() == whole
+    call_command("flush", interactive=False)
+    with pytest.raises(CommandError, match=r"models/lost\.zip"):
+        call_command("restore", path.with_name("site.incomplete.zip"))
+    assert Project.objects.count() == 1
+
+
+def test_a_site_that_is_running_is_not_replaced(path, project):
+    back_up(path)
+    report_for_work("worker", "short")
+    with closing(connection.copy()) as its_connection:
+        its_connection.ensure_connection()
+        with pytest.raises(CommandError, match="is running"):
+            call_command("restore", path, "--replace")
 
 
 def test_replacing_a_site_must_be_asked_for_and_keeps_what_it_held(path, project):
@@ -116,11 +132,12 @@ def test_a_damaged_backup_changes_nothing(path, project):
     assert everything() == before
 
 
-def test_an_empty_site_or_the_database_as_the_target_is_a_mistake(path):
+def test_an_empty_site_or_another_file_as_the_target_is_a_mistake(path):
     with pytest.raises(CommandError, match="is empty"):
         call_command("backup", path)
     make_project("faults")
-    path.write_text("SQLite format 3")
+    with zipfile.ZipFile(path, "w") as document:
+        document.writestr("word/document.xml", "")
     with pytest.raises(CommandError, match="is no backup"):
         call_command("backup", path)
 

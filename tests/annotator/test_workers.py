@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from annotator.actions import distant
 from annotator.actions.jobs import sharing
+from annotator.actions.jobs.failures import reconnect
 from annotator.actions.jobs.queueing import enqueue
 from annotator.actions.jobs.running import run_job
 from annotator.actions.jobs.workers import report_for_work, sign_off, worker_name
@@ -185,3 +186,10 @@ def test_the_jobs_page_shows_workers_but_not_other_projects_jobs(job, manager, p
         assert words in page
     assert "Find more proposals" in page
     assert "Train the bag model" not in page
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has no server to lose")
+def test_a_long_step_outlives_its_connection(project):
+    connection.connection.close()
+    reconnect()
+    assert project.jobs.count() == 0

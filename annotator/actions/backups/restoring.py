@@ -2,7 +2,7 @@ import hashlib
 import json
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -20,11 +20,17 @@ from django.db.models import FileField, Model
 from annotator.actions.backups import layout
 from annotator.actions.base import RefusedError
 from annotator.models import Project
-from annotator.models.sql import execute, placeholders
+from annotator.models.jobs import Queue
+from annotator.models.sql import execute, placeholders, rows
+from annotator.queries.jobs import live_workers
 from annotator.queries.tables import all_tables, columns_of
 from extraction.types import Progress, no_progress
 
 _ROWS_AT_ONCE = 2000
+_OTHER_CLIENTS = """
+    SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND usename = current_user
+    AND backend_type = 'client backend' AND pid <> pg_backend_pid()
+"""
 _DAMAGE = (
     *(BadZipFile, zlib.error, EOFError, KeyError, ValueError, msgspec.DecodeError),
     *(ValidationError, IntegrityError, SuspiciousFileOperation),
@@ -33,6 +39,19 @@ _DAMAGE = (
 
 def is_unused() -> bool:
     return not (User.objects.exists() or Project.objects.exists())
+
+
+def is_backup(path: Path) -> bool:
+    with suppress(*_DAMAGE), ZipFile(path) as archive:
+        return bool(msgspec.json.decode(archive.read(layout.MANIFEST), type=layout.Manifest))
+    return False
+
+
+def is_running() -> bool:
+    """SQLite cannot say who has it open, but `serve` always has workers."""
+    if connection.vendor == "postgresql":
+        return bool(rows(_OTHER_CLIENTS, None))
+    return any(live_workers(queue).exists() for queue in Queue)
 
 
 def restore(path: Path, progress: Progress = no_progress) -> layout.Manifest:
@@ -94,8 +113,8 @@ def _restore_tables(
             execute(statement, None)
         for model in models:
             with archive.open(layout.table_entry(model)) as lines:
-                rows = _rows(model, lines, renamed)
-                while batch := list(islice(rows, _ROWS_AT_ONCE)):
+                values = _rows(model, lines, renamed)
+                while batch := list(islice(values, _ROWS_AT_ONCE)):
                     progress("storing", done / max(sum(manifest.rows.values()), 1))
                     _insert(model, batch)
                     done += len(batch)
@@ -122,12 +141,12 @@ def _rows(model: type[Model], lines: Any, renamed: dict[str, str]) -> Iterator[l
         yield [stored(*pair) for pair in zip(fields, json.loads(line), strict=True)]
 
 
-def _insert(model: type[Model], rows: list[list[object]]) -> None:
+def _insert(model: type[Model], batch: list[list[object]]) -> None:
     """Not through the ORM, which would stamp each row with the time of the restore."""
     table, columns = model._meta.db_table, [f'"{field.column}"' for field in columns_of(model)]
     statement = f'INSERT INTO "{table}" ({", ".join(columns)}) VALUES ({placeholders(columns)})'
     try:
         with connection.cursor() as cursor:
-            cursor.executemany(statement, rows)  # type: ignore[arg-type]
+            cursor.executemany(statement, batch)  # type: ignore[arg-type]
     except DataError as error:
         raise RefusedError(f"This database cannot hold a value of {table}: {error}") from error

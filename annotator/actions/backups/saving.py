@@ -2,7 +2,7 @@ import json
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
@@ -28,12 +28,12 @@ _ENCODE = json.JSONEncoder(
 
 
 def back_up(path: Path, progress: Progress = no_progress) -> layout.Manifest:
-    """The site as it was at one moment, without holding anyone up."""
+    """The site as it was at one moment, without holding anyone up. See `written_as` for where."""
+    manifest = layout.new_manifest()
     with (
-        _appearing_whole(path) as draft,
+        _appearing_whole(path, lambda: written_as(path, manifest)) as draft,
         ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive,
     ):
-        manifest = layout.new_manifest()
         while True:
             with one_moment():
                 lost = _add_files(archive, manifest, progress)
@@ -47,10 +47,15 @@ def back_up(path: Path, progress: Progress = no_progress) -> layout.Manifest:
     return manifest
 
 
+def written_as(path: Path, manifest: layout.Manifest) -> Path:
+    """One that lacks files must not replace an earlier one that has them."""
+    return path.with_suffix(".incomplete.zip") if manifest.lost_files else path
+
+
 def copy_sqlite(path: Path) -> None:
     """Whatever its tables are, as before a migration."""
     connection.ensure_connection()
-    with _appearing_whole(path) as draft, closing(sqlite3.connect(draft)) as copy:
+    with _appearing_whole(path, lambda: path) as draft, closing(sqlite3.connect(draft)) as copy:
         connection.connection.backup(copy)
 
 
@@ -61,7 +66,7 @@ def safety_copy(reason: str, suffix: str) -> Path:
 
 
 @contextmanager
-def _appearing_whole(path: Path) -> Iterator[Path]:
+def _appearing_whole(path: Path, final: Callable[[], Path]) -> Iterator[Path]:
     """A failure leaves an earlier file of that name as it was. Only its owner can read it."""
     with TemporaryDirectory(prefix=".backup-", dir=path.parent) as folder:
         draft = Path(folder, path.name)
@@ -69,7 +74,7 @@ def _appearing_whole(path: Path) -> Iterator[Path]:
         yield draft
         with draft.open("r+b") as written:
             os.fsync(written)
-        draft.replace(path)
+        draft.replace(final())
 
 
 def _add_files(archive: ZipFile, manifest: layout.Manifest, progress: Progress) -> list[str]:

@@ -57,6 +57,13 @@ def persistently(write: Callable[[], object]) -> None:
             return
 
 
+def reconnect() -> None:
+    """After long work away from the database, which may have restarted meanwhile."""
+    if connection.connection is not None and not connection.is_usable():
+        connection.close()
+        persistently(connection.ensure_connection)
+
+
 def _is_out_of_memory(error: BaseException) -> bool:
     # torch raises a RuntimeError, whose words depend on the device and the library.
     signs = ("out of memory", "can't allocate memory", "_ALLOC_FAILED")

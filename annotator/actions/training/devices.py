@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 
 import torch
 
@@ -19,12 +19,18 @@ def describe() -> str:
     return f"{gpu.name}, {gpu.total_memory / 2**30:.0f} GB"
 
 
-def turn_to_train(progress: Progress) -> AbstractContextManager[None]:
+@contextmanager
+def turn_to_train(progress: Progress) -> Iterator[None]:
     """Waits while another worker, or a command, trains on the same GPU."""
     if not torch.cuda.is_available():
-        return nullcontext()
+        yield
+        return
     gpu = torch.cuda.get_device_properties(0)
-    return site_lock(f"gpu-{gpu.uuid}", lambda: progress("waiting", 0))
+    with site_lock(f"gpu-{gpu.uuid}", lambda: progress("waiting", 0)):
+        try:
+            yield
+        finally:
+            give_memory_back()
 
 
 @contextmanager

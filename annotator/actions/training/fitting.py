@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.actions import distant
 from annotator.actions.base import RefusedError, log, writing
+from annotator.actions.jobs.failures import reconnect
 from annotator.actions.training import archives
 from annotator.actions.training.continuing import starting_point
 from annotator.actions.training.devices import turn_to_train
@@ -86,9 +87,11 @@ def _train(
         model = _fit_bag(project, recipe, data, started_at, progress)
     else:
         model = _fit_joint(version, recipe, data, progress)
+    reconnect()
     takes_over = _score(version, model, data.validation, progress)
     archives.store(version, model, data)
     version.seconds = (timezone.now() - started_at).total_seconds()
+    reconnect()
     project.ontology.refresh_from_db()  # `terms` carries the version through any edit since
     with writing(project):
         earlier = project.versions.filter(kind=recipe.kind).aggregate(last=Max("number", default=0))

@@ -1,13 +1,12 @@
 from pathlib import Path
 from typing import Any
-from zipfile import is_zipfile
 
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 from django.utils import timezone
 
-from annotator.actions.backups.restoring import is_unused
-from annotator.actions.backups.saving import back_up
+from annotator.actions.backups.restoring import is_backup, is_unused
+from annotator.actions.backups.saving import back_up, written_as
 from annotator.management.base import SiteCommand, progress_bar
 
 
@@ -26,11 +25,11 @@ class Command(SiteCommand):
             path /= f"tripleloom-{timezone.localtime():%Y-%m-%d-%H%M%S}.zip"
         if not path.parent.is_dir():
             raise CommandError(f"There is no folder {path.parent}.")
-        if path.exists() and not is_zipfile(path):
+        if path.exists() and not is_backup(path):
             raise CommandError(f"{path} exists, and is no backup. Choose another name.")
         with progress_bar() as progress:
             manifest = back_up(path, progress)
-        rows = sum(manifest.rows.values())
+        path, rows = written_as(path, manifest), sum(manifest.rows.values())
         self.stdout.write(f"Wrote {path}. Rows: {rows}. Files: {len(manifest.files)}.")
         if manifest.lost_files:
             lost = ", ".join(manifest.lost_files)

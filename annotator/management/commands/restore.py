@@ -3,11 +3,9 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from annotator.actions.backups.restoring import is_unused, restore
-from annotator.actions.backups.saving import back_up, safety_copy
+from annotator.actions.backups.restoring import is_running, is_unused, restore
+from annotator.actions.backups.saving import back_up, safety_copy, written_as
 from annotator.management.base import SiteCommand, progress_bar
-from annotator.models.jobs import Queue
-from annotator.queries.jobs import live_workers
 
 
 class Command(SiteCommand):
@@ -25,13 +23,16 @@ class Command(SiteCommand):
         if not is_unused():
             if not replace:
                 raise CommandError("This site is in use. To replace all of it, add --replace.")
-            if any(live_workers(queue).exists() for queue in Queue):
+            if is_running():
                 raise CommandError("This site is running. Stop its server and workers first.")
             kept = safety_copy("restore", ".zip")
             with progress_bar() as progress:
-                back_up(kept, progress)
+                kept = written_as(kept, back_up(kept, progress))
             self.stdout.write(f"What the site held is in {kept}.")
         with progress_bar() as progress:
             manifest = restore(path, progress)
         rows = sum(manifest.rows.values())
         self.stdout.write(f"Restored {path}. Rows: {rows}. Files: {len(manifest.files)}.")
+        if manifest.lost_files:
+            lost = ", ".join(manifest.lost_files)
+            raise CommandError(f"These files were already missing when it was made: {lost}")

@@ -11,7 +11,7 @@ from kombu.exceptions import OperationalError
 from waitress.server import create_server
 
 from annotator.management.base import SiteCommand
-from annotator.queries.accounts import LOOPBACK, first_account_link
+from annotator.queries.accounts import LOOPBACK, way_in
 from annotator.site.workers import Workers
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -68,9 +68,7 @@ class Command(SiteCommand):
 
     def prepare(self, address: str) -> list[str]:
         """Returns what the person at the terminal needs in order to sign in."""
-        if link := first_account_link():
-            return [f"Create the first account at {address}{link}"]
-        return []
+        return way_in(address)
 
 
 def _names_of(host: str) -> list[str]:

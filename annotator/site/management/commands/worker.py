@@ -6,6 +6,7 @@ import threading
 import warnings
 from typing import Any
 
+from celery.exceptions import WorkerTerminate
 from celery.signals import worker_ready
 from django.core.management import CommandError, CommandParser
 from django.db import connection
@@ -66,7 +67,11 @@ class Command(SiteCommand):
 def _stop_without_waiting(**_: object) -> None:
     """Celery would wait for a running job, perhaps for hours. It goes back to the queue."""
     for stop in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(stop, lambda *_: sys.exit())
+        signal.signal(stop, _terminate)
+
+
+def _terminate(*_: object) -> None:
+    raise WorkerTerminate(0)
 
 
 def _exit_at_eof() -> None:
