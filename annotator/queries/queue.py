@@ -13,18 +13,18 @@ _ASSIGNED = """
     WHERE document.project_id = %(project)s
 """
 _OWN = f"{_ASSIGNED} AND assignment.user_id = %(user)s"
-_NEXT = """
-    SELECT passage.*, turn.id AS expired_id,
+_TURN = "annotator_annotation WHERE passage_id = passage.id AND annotator_id = %(user)s"
+# With an outer join for the turn, PostgreSQL expects one row, and sorts every open passage.
+_NEXT = f"""
+    SELECT passage.*, (SELECT id FROM {_TURN}) AS expired_id,
       (SELECT name FROM annotator_document WHERE id = passage.document_id) AS file_name
     FROM annotator_passage passage
-    LEFT JOIN annotator_annotation turn
-      ON turn.passage_id = passage.id AND turn.annotator_id = %(user)s
     WHERE passage.project_id = %(project)s AND passage.state = 'open'
       AND passage.free_seats > 0 AND passage.last_seated <> %(user)s
-      AND (turn.id IS NULL OR turn.state = 'expired')
+      AND NOT EXISTS (SELECT 1 FROM {_TURN} AND state <> 'expired')
       AND (passage.held_by_id IS NULL OR passage.held_by_id = %(user)s
            OR passage.held_until < %(now)s)
-      AND passage.document_id {documents}
+      AND passage.document_id {{documents}}
     ORDER BY passage.deferred, passage.free_seats, passage.priority, passage.rank LIMIT 1
 """
 _CLAIMS = "SELECT * FROM annotator_annotation WHERE project_id = %s AND state = 'claimed'"
