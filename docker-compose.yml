@@ -53,7 +53,7 @@ services:
 
   web:
     <<: *app
-    command: gunicorn annotator.site.wsgi --bind 0.0.0.0:8000 --workers 6 --threads 4 --keep-alive 75 --no-control-socket
+    command: gunicorn annotator.site.wsgi --bind 0.0.0.0:8000 --workers 8 --threads 3 --keep-alive 75 --no-control-socket
     ports:
       - ${TRIPLELOOM_BIND:-127.0.0.1}:8000:8000
     healthcheck:

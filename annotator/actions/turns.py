@@ -16,7 +16,7 @@ from annotator.models.sql import rows
 _LONGEST_WAIT = 0.5  # seconds, so that a job gets on however busy people are
 _POLL = 0.008
 _BUSY_FOR = 5  # seconds after a job last had to wait
-_SHORTER_BY = 4
+_SHORTER_BY = 10
 
 # People hold this advisory lock together while they wait and write. A job takes it alone.
 _AS_A_PERSON = """
