@@ -21,7 +21,12 @@ SETUPS = {"sqlite": OneMachine, "postgresql": Composed}
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checks", nargs="*", choices=[[], "load", "crashes", "machines"])
+    parser.add_argument(
+        "checks",
+        nargs="*",
+        choices=[[], "load", "crashes", "machines"],
+        metavar="load|crashes|machines",
+    )
     parser.add_argument("--on", nargs="+", choices=SETUPS, default=list(SETUPS))
     parser.add_argument("--seconds", type=float, default=120, help="of load")
     parser.add_argument("--only", default="", help="the crashes with this word, such as disk")
