@@ -399,7 +399,7 @@ class Migration(migrations.Migration):
                 (
                     "informative_labelling",
                     models.BooleanField(
-                        default=False,
+                        default=True,
                         verbose_name="Label first what the model would learn most from",
                     ),
                 ),

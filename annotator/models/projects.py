@@ -25,7 +25,7 @@ class Project(models.Model):
     )
     suggestions = models.BooleanField(_("Suggest entities and triples to annotators"), default=True)
     informative_labelling = models.BooleanField(
-        _("Label first what the model would learn most from"), default=False
+        _("Label first what the model would learn most from"), default=True
     )
     retrain_after = models.PositiveIntegerField(null=True, blank=True)  # verdicts; null is never
     is_sample = models.BooleanField(default=False)

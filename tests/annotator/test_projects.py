@@ -64,6 +64,7 @@ def test_the_setting_for_informative_labelling_reorders_the_queue(project, manag
     load(project, LEAK)
     project.passages.update(doubt=1)
     form = {"name": "faults", "annotators": 2}
+    manager.press("settings", **form)
     manager.press("settings", **form, informative_labelling="on")
     assert project.passages.get().priority < 0
     manager.press("settings", **form)

@@ -58,10 +58,10 @@ def test_the_schema_is_valid_and_guesses_nothing(script, first):
 
 def test_changing_one_setting_keeps_the_others(project, script, manager):
     boss = script(manager)
-    boss.send("PATCH", "", {"informative_labelling": True})
+    boss.send("PATCH", "", {"suggestions": False})
     boss.send("PATCH", "", {"name": "Pumps"})
     project.refresh_from_db()
-    assert project.informative_labelling
+    assert (project.informative_labelling, project.suggestions) == (True, False)
 
 
 def test_an_older_document_does_not_overwrite_newer_guidelines(script, manager):
