@@ -41,7 +41,9 @@ class Site:
     """A site of its own: on SQLite and the embedded broker, or on the tests' servers."""
 
     def __init__(self, home: Path, **settings: str) -> None:
-        own = dict.fromkeys(_OF_ANOTHER_SITE, "") | {"TRIPLELOOM_HOME": str(home)}
+        own = dict.fromkeys((*_OF_ANOTHER_SITE, "DJANGO_ALLOW_ASYNC_UNSAFE"), "") | {
+            "TRIPLELOOM_HOME": str(home)
+        }
         number = zlib.crc32(bytes(home))
         if server := os.environ.get("TEST_DATABASE_URL"):
             own["DATABASE_URL"] = database_named(server, f"site_{number}")

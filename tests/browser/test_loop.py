@@ -143,8 +143,8 @@ def test_the_loop(new_page, tmp_path):
         assert exported - from_seed == {*labelled, accepted}
         assert rejected not in exported
         script = download(manager, "Download Cypher")
-        assert accepted_in in script
-        assert rejected_in not in script
+        assert accepted_in.strip() in script
+        assert rejected_in.strip() not in script
         workers = psutil.Process(server.pid).children()
 
     assert len(workers) == 2
