@@ -130,6 +130,15 @@ def _in_english():
     translation.deactivate()  # a request leaves its language on the thread
 
 
+@pytest.fixture(autouse=True)
+def _no_pulse_inside_a_tests_transaction(request, monkeypatch):
+    """A job's reporting thread would not see the uncommitted row, and take the job as cancelled."""
+    marker = request.node.get_closest_marker("django_db")
+    commits = {"transactional_db", "live_server"} & set(request.fixturenames)
+    if not (commits or (marker and marker.kwargs.get("transaction"))):
+        monkeypatch.setattr("annotator.actions.jobs.running._REPORT_SECONDS", 3600)
+
+
 @pytest.fixture
 def project(db):
     return make_project("faults")

@@ -129,7 +129,7 @@ def test_the_loop(new_page, tmp_path):
         judged = {}
         for key in "ar":
             card = reviewer.page.locator("fact-card:not(.waiting)")
-            text = card.locator(".text").text_content()
+            text = card.locator(".text > span").text_content()
             judged[key] = text, tuple(card.locator(".question .name").all_inner_texts())
             reviewer.save(key)
         (accepted_in, accepted), (rejected_in, rejected) = judged.values()
@@ -143,8 +143,8 @@ def test_the_loop(new_page, tmp_path):
         assert exported - from_seed == {*labelled, accepted}
         assert rejected not in exported
         script = download(manager, "Download Cypher")
-        assert accepted_in.strip() in script
-        assert rejected_in.strip() not in script
+        assert accepted_in in script
+        assert rejected_in not in script
         workers = psutil.Process(server.pid).children()
 
     assert len(workers) == 2
