@@ -26,6 +26,8 @@ _STOPWATCH = (
   }, true);
 """
 )
+_LAST_REQUEST = """performance.getEntriesByType("resource")
+  .findLast(({ initiatorType }) => initiatorType === "xmlhttprequest").duration"""
 
 
 def main() -> None:
@@ -94,7 +96,7 @@ def _timed(page: Page, key: str) -> float:
 
 def _until_saved(page: Page) -> float:
     page.locator(".bench:not(.waiting) .saved form").wait_for()
-    return float(page.evaluate('performance.getEntriesByType("resource").at(-1).duration'))
+    return float(page.evaluate(_LAST_REQUEST))
 
 
 if __name__ == "__main__":
