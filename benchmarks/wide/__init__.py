@@ -1,0 +1,1 @@
+"""Every page, endpoint, job and command, in projects of any size."""

@@ -1,0 +1,38 @@
+"""The commands that need no model, and the edits that go through the whole project."""
+
+import shutil
+from pathlib import Path
+
+from annotator.actions.exports import FORMATS
+from benchmarks.driving import Site
+from benchmarks.wide.building import SLUG
+from benchmarks.wide.clock import Clock
+from benchmarks.wide.team import Team
+
+
+def commands(clock: Clock, folder: Path) -> None:
+    for _ in range(3):
+        clock.command("status", SLUG, "--json")
+        clock.command("add_member", SLUG, "reviewer", "--role", "reviewer")
+    clock.command("reset_password", "reviewer")
+    folder.mkdir(exist_ok=True)
+    for name in sorted(FORMATS.keys() - {"distant"}):
+        clock.command("export", SLUG, "--format", name, "--output", folder / name, case=name)
+        (folder / name).unlink()
+    clock.command("backup", folder / "backup.zip")
+    clock.command("restore", folder / "backup.zip", site=Site(folder / "restored"))
+    shutil.rmtree(folder)
+
+
+def sweeping_edits(team: Team) -> None:
+    """They leave the project unfit for another run."""
+    person = team.manager
+    document = person.read("ontology/", runs=1)["ontology"]
+    relations = {relation["name"]: relation for relation in document["relations"]}
+    document["relations"].remove(relations["Owns"])
+    relations["Supplies"]["formerly"] = ["Owns"]
+    case = "merge a relation that a third of the triples have"
+    person.call("PUT", "ontology/", case, ontology=document, migrate=True)
+    team.finish_jobs(case)
+    person.post("delete/", name=team.project.name)
+    team.finish_jobs()

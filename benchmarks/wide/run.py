@@ -1,0 +1,40 @@
+"""One size of project, in a process of its own."""
+
+from pathlib import Path
+
+import psutil
+
+from annotator.models import Project
+from benchmarks.driving import Site
+from benchmarks.stopwatch import wait_until_idle
+from benchmarks.wide import corpus, graph, labelling, managing, review
+from benchmarks.wide.building import SLUG, build
+from benchmarks.wide.clock import Clock, megabytes_in
+from benchmarks.wide.commands import commands, sweeping_edits
+from benchmarks.wide.results import Case, Results
+from benchmarks.wide.team import Team
+
+
+def run(site: Site, data: Path, folder: Path, passages: int, parts: list[str]) -> Results:
+    clock = Clock()
+    if not Project.objects.filter(slug=SLUG).exists():
+        build(clock, data, folder / "files", passages)
+    if "requests" in parts:
+        with site.serving() as server:
+            wait_until_idle(server)
+            team = Team(clock, server.address)
+            for subject in (labelling, review, graph, corpus, managing):
+                for walk in subject.WALKS:
+                    walk(team)
+            web = psutil.Process(server.pid)
+            for number, process in enumerate([web, *web.children()]):
+                peak = megabytes_in(Path(f"/proc/{process.pid}/status"))
+                name = " ".join(process.cmdline()[2:]) if number else "serve"
+                clock.results.megabytes[Case("command", name, "")] = peak
+    if "commands" in parts:
+        commands(clock, folder / "output")
+    if "sweeping" in parts:
+        with site.serving() as server:
+            wait_until_idle(server)
+            sweeping_edits(Team(clock, server.address))
+    return clock.results

@@ -1,0 +1,55 @@
+"""The people who go through a running site."""
+
+import html
+import json
+import re
+import time
+from typing import Any
+
+import requests
+
+from annotator.models import Job, Project
+from benchmarks.wide.building import ANNOTATORS, SLUG
+from benchmarks.wide.clock import Clock, Visitor
+from benchmarks.wide.results import Case
+
+SAVES = 20  # of each kind that people make all day
+
+
+class Team:
+    def __init__(self, clock: Clock, address: str) -> None:
+        self.clock = clock
+        self.manager, self.reviewer, *self.annotators = (
+            Visitor(clock, address, SLUG, name) for name in ("manager", "reviewer", *ANNOTATORS)
+        )
+
+    @property
+    def project(self) -> Project:
+        return Project.objects.get(slug=SLUG)
+
+    def finish_jobs(self, case: str = "") -> None:
+        """Times the latest one."""
+        while Job.objects.filter(state__in=Job.UNFINISHED).exists():
+            time.sleep(0.05)
+        job = Job.objects.latest("id")
+        if job.state != Job.State.DONE or not job.finished_at:
+            raise RuntimeError(f"{job.kind}: {job.state}: {job.message}")
+        seconds = (job.finished_at - job.created_at).total_seconds()
+        self.clock.results.seconds[Case("job", job.kind, case)].append(seconds)
+
+
+def leads_to(reply: requests.Response) -> str:
+    return reply.headers.get("Location") or reply.headers["HX-Push-Url"]
+
+
+def id_in(path: str) -> int:
+    return int(re.findall(r"/(\d+)/", path)[-1])
+
+
+def field(reply: requests.Response, name: str) -> str:
+    """The value of the first form field of that name."""
+    return html.unescape(re.findall(rf'name="{name}"[^>]* value="([^"]*)"', reply.text)[0])
+
+
+def editor_state(reply: requests.Response) -> Any:
+    return json.loads(html.unescape(re.findall(r'data-state="([^"]*)"', reply.text)[0]))
