@@ -15,6 +15,7 @@ from annotator.actions.imports.files import ImportOptions, import_file
 from annotator.actions.projects import create_project
 from annotator.actions.review.proposals import replace_proposals
 from annotator.models import Member, ModelVersion, Project, Role
+from annotator.site import celery  # noqa: F401 (tests reach it as Celery's current app)
 from extraction.types import Labels, Prediction
 from ontology.labels import packed_json
 from ontology.spec import preset

@@ -10,13 +10,13 @@ os.environ["TRIPLELOOM_HOME"] = tempfile.mkdtemp(prefix="tripleloom-tests-")
 atexit.register(shutil.rmtree, os.environ["TRIPLELOOM_HOME"], ignore_errors=True)
 # The tests never reach for a database, broker or store that the shell happens to name.
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
-os.environ["CELERY_BROKER_URL"] = os.environ.get("TEST_BROKER_URL", "memory://")
+os.environ["CELERY_BROKER_URL"] = os.environ.get("TEST_BROKER_URL", "")
 os.environ["TRIPLELOOM_S3_BUCKET"] = os.environ["TRIPLELOOM_URL"] = ""
 
 from annotator.site.settings import *  # noqa: F403
 from annotator.site.settings import DATABASES, HOME
 
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+if DATABASES["default"]["ENGINE"].endswith("sqlite"):
     DATABASES["default"]["TEST"] = {"NAME": HOME / "test.sqlite3"}  # a file, so that threads lock
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

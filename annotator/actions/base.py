@@ -1,6 +1,5 @@
 """What every action shares: its transaction, its refusals and the change log."""
 
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
@@ -18,8 +17,6 @@ from ontology.spec import OntologyError
 
 Batch = TypeVar("Batch")
 
-_WORK_SECONDS = 0.5
-_PAUSE_SECONDS = 0.11  # SQLite retries a busy database at least every 0.1 s
 _NARROWED = "SELECT narrowed FROM ontology_ontology WHERE id = %s"
 _locked: ContextVar[int | None] = ContextVar("locked_project", default=None)
 
@@ -78,13 +75,7 @@ def _check_ontology(project: Project) -> None:
 
 
 def with_pauses(batches: Iterable[Batch]) -> Iterator[Batch]:
-    """For a run of writes. SQLite has no queue: others get in only if they retry in a gap."""
-    rested = time.monotonic()
-    for batch in batches:
-        yield batch
-        if connection.vendor == "sqlite" and time.monotonic() - rested > _WORK_SECONDS:
-            time.sleep(_PAUSE_SECONDS)
-            rested = time.monotonic()
+    yield from batches
 
 
 def log(

@@ -1,3 +1,5 @@
+import atexit
+import gc
 import io
 import os
 import sys
@@ -7,6 +9,9 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    # By default, looking for garbage takes a fifth of a short command, half of that at its exit.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.site.settings"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # the locale's own may have no Chinese

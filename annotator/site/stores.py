@@ -12,6 +12,7 @@ def database(home: Path) -> dict[str, Any]:
     if os.environ.get("DATABASE_URL"):
         chosen = dict(dj_database_url.config(conn_health_checks=True))
     if chosen["ENGINE"].endswith("sqlite3"):
+        chosen["ENGINE"] = "annotator.site.sqlite"
         # A deferred transaction that later writes fails at once when another process is writing.
         chosen["OPTIONS"] = {
             "transaction_mode": "IMMEDIATE",
@@ -20,8 +21,8 @@ def database(home: Path) -> dict[str, Any]:
         }
     else:
         chosen["OPTIONS"] = {"connect_timeout": 10, **chosen.get("OPTIONS", {})}
-    # Each thread keeps its connection. After a restart of the database, psycopg's pool would
-    # wait twice as long for each dead connection that it finds.
+    # The servers have a fixed number of threads, and each keeps its connection. psycopg's pool
+    # would save none, and after a restart it sleeps 1, 2, 4... seconds at each dead one.
     return {**chosen, "CONN_MAX_AGE": None}
 
 

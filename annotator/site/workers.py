@@ -22,10 +22,8 @@ class Workers(threading.Thread):
     def __init__(self) -> None:
         super().__init__(daemon=True)
         self._stopping = threading.Event()
-        # Left to the workers, they would race to create the embedded broker's tables.
         with app.connection_for_write() as broker:
-            for queue in Queue.values:
-                app.amqp.queues[queue](broker.default_channel).declare()
+            broker.connect()  # the workers would wait in silence for one that is not there
         sign_off_the_dead(crashed=True)
         self._processes = {queue: _spawn(queue) for queue in Queue.values}
 

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -97,13 +98,12 @@ class OneMachine(Deployment):
         worker.kill()
 
     def empty_broker(self) -> None:
-        with closing(sqlite3.connect(self.home / "broker.sqlite3", timeout=30)) as broker, broker:
-            broker.execute("DELETE FROM kombu_message")
+        shutil.rmtree(self.home / "broker", ignore_errors=True)
 
     def kill_broker(self) -> None:
-        """The embedded one lives in `serve` and in its file."""
+        """The embedded one lives in `serve` and in its folder."""
         self.kill_web()
-        (self.home / "broker.sqlite3").unlink()
+        self.empty_broker()
 
     def kill_database(self) -> None:
         """Every process that has SQLite open."""

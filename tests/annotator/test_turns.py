@@ -2,7 +2,8 @@ import threading
 import time
 
 import pytest
-from django.db import connection
+from django.contrib.auth.models import User
+from django.db import connection, transaction
 
 from annotator.actions import turns
 from annotator.actions.base import log, writing
@@ -48,3 +49,20 @@ def test_a_person_s_write_is_on_the_disk_when_it_returns(project):
             log(project, None, "saved")
             [(written,)] = rows("SELECT pg_current_wal_insert_lsn()::text", None)
         assert rows("SELECT pg_current_wal_flush_lsn() > %s::pg_lsn", [written]) == [(True,)]
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL has a queue of its own")
+def test_a_job_that_never_rests_lets_other_writers_in(project):
+    def sign_in():
+        User.objects.create(username="late")
+        connection.close()
+
+    other, turns_taken = threading.Thread(target=sign_in), 0
+    while turns_taken < 20 and not User.objects.exists():
+        with transaction.atomic():
+            if not turns_taken:
+                other.start()
+            time.sleep(0.15)
+        turns_taken += 1
+    other.join()
+    assert turns_taken <= 3

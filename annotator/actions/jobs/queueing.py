@@ -3,7 +3,6 @@ import uuid
 from collections.abc import Mapping
 from functools import partial
 
-from celery import current_app
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files import File
@@ -11,6 +10,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models.functions import Now
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from django.utils.translation import get_language, override
 
 from annotator.actions.base import log, writing
@@ -52,7 +52,7 @@ def send(job: Job, task: str = "") -> None:
     """If the broker is down the row still waits, and a worker sends it again later."""
     try:
         name = f"tripleloom.{task or job.kind}"
-        current_app.send_task(name, [job.pk], queue=job.queue, retry=False)
+        import_string(settings.JOB_SENDER).send_task(name, [job.pk], queue=job.queue, retry=False)
     except Exception as error:
         logger.error("Job %s could not be sent to the broker: %s", job.pk, error)
 

@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import socket
@@ -11,7 +12,6 @@ from celery.signals import worker_ready
 from django.core.management import CommandError, CommandParser
 from django.db import connection
 from django.utils.module_loading import import_string
-from kombu.transport import sqlalchemy
 
 from annotator.management.base import SiteCommand
 from annotator.models.jobs import Queue, Worker
@@ -49,12 +49,11 @@ class Command(SiteCommand):
             os.nice(10 if queue == Queue.MODELS else 5)  # people at the pages come first
         # It advises a --uid option that this command does not have. Pickle is never accepted.
         warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
-        # As an option, kombu would also pass it to SQLAlchemy, which refuses it.
-        sqlalchemy.Transport.polling_interval = 0.25
         app.conf.imports = _TASKS[Queue(queue)]
         # The solo pool never forks, which CUDA would not survive.
         flags = ["--pool=solo", "--loglevel=ERROR", "--without-gossip", "--without-mingle"]
         worker_ready.connect(_stop_without_waiting)
+        worker_ready.connect(_exempt_from_collection)
         presence = Presence(queue, device)
         presence.start()
         try:
@@ -68,6 +67,10 @@ def _stop_without_waiting(**_: object) -> None:
     """Celery would wait for a running job, perhaps for hours. It goes back to the queue."""
     for stop in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop, _terminate)
+
+
+def _exempt_from_collection(**_: object) -> None:
+    gc.freeze()  # what is loaded by now stays, and each full collection would walk it again
 
 
 def _terminate(*_: object) -> None:
