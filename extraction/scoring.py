@@ -49,7 +49,7 @@ def count(
     expected = {t.place for t in example.labels.triples if relation in (None, t.relation)}
     predicted = {
         p.triple.place
-        for p in _judged(example, predictions)
+        for p in judged(example, predictions)
         if relation in (None, p.triple.relation)
     }
     return Counts.between(predicted, expected)
@@ -68,7 +68,7 @@ def judged_scores(examples: Sequence[Example], found: Found) -> Iterator[tuple[f
     """The score of each prediction that the labels decide, and whether it is right."""
     for example, row in zip(examples, found, strict=True):
         true = {triple.place for triple in example.labels.triples}
-        yield from ((p.score, p.triple.place in true) for p in _judged(example, row))
+        yield from ((p.score, p.triple.place in true) for p in judged(example, row))
 
 
 def by_threshold(examples: Sequence[Example], found: Found) -> dict[float, Counts]:
@@ -136,9 +136,9 @@ def _resampled_f1(by_text: Sequence[Counts]) -> NDArray[np.float64]:
     return f1s
 
 
-def _judged(example: Example, predictions: Iterable[Prediction]) -> Iterable[Prediction]:
-    """Unknown is not false: in an incomplete text, only what someone judged counts."""
-    if example.complete:
+def judged(example: Example, predictions: Iterable[Prediction]) -> Iterable[Prediction]:
+    """Unknown is not false: only what someone judged or vouched for counts."""
+    if example.complete and not example.additions.kinds:
         return predictions
     known = {triple.place for triple in example.labels.triples | example.rejected}
-    return (prediction for prediction in predictions if prediction.triple.place in known)
+    return (p for p in predictions if p.triple.place in known or example.vouches_for(p.triple))

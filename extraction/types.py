@@ -4,10 +4,11 @@ Offsets are Unicode code points, end exclusive.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 Language = Literal["zh", "en"]
+Kind = tuple[str, str, str]  # of a triple: head type, relation, tail type
 
 Stage = Literal[
     "reading",
@@ -63,6 +64,10 @@ class Triple(NamedTuple):
         return (self.head.start, self.head.end, self.relation, self.tail.start, self.tail.end)
 
     @property
+    def kind(self) -> Kind:
+        return (self.head.type, self.relation, self.tail.type)
+
+    @property
     def extent(self) -> tuple[int, int]:
         return (min(self.head.start, self.tail.start), max(self.head.end, self.tail.end))
 
@@ -103,6 +108,13 @@ class Labels(NamedTuple):
         return cls(frozenset((*mentions, *ends)), triples)
 
 
+class Additions(NamedTuple):
+    """What the ontology has gained since a text was completed. Nobody looked for it there."""
+
+    types: frozenset[str] = frozenset()
+    kinds: frozenset[Kind] = frozenset()
+
+
 class Example(NamedTuple):
     """A text and what people have said of it.
 
@@ -113,6 +125,16 @@ class Example(NamedTuple):
     labels: Labels = Labels()
     rejected: frozenset[Triple] = frozenset()
     complete: bool = False
+    additions: Additions = Additions()
+
+    def vouches_for(self, triple: Triple) -> bool:
+        """Whether the triple would have been labelled if it held."""
+        return self.complete and triple.kind not in self.additions.kinds
+
+
+def added_kinds(examples: Iterable[Example]) -> frozenset[Kind]:
+    """Those that some of the complete examples say nothing of."""
+    return frozenset[Kind]().union(*{example.additions.kinds for example in examples})
 
 
 class Entity(NamedTuple):
@@ -137,6 +159,23 @@ class Schema:
     @property
     def relations(self) -> tuple[str, ...]:
         return tuple(self.pairs)
+
+    @property
+    def kinds(self) -> frozenset[Kind]:
+        return frozenset((h, r, t) for r, pairs in self.pairs.items() for h, t in pairs)
+
+    def both_ways(self, kinds: Iterable[Kind]) -> set[Kind]:
+        kinds = set(kinds)
+        return kinds | {(t, r, h) for h, r, t in kinds if r in self.symmetric}
+
+    def without_untaught(self, added: Iterable[Kind], taught: Iterable[Kind]) -> "Schema":
+        """With no example for or against an added kind, a model's score for it would be noise."""
+        gone = set(added) - self.both_ways(taught)
+        pairs = {
+            relation: frozenset((h, t) for h, t in allowed if (h, relation, t) not in gone)
+            for relation, allowed in self.pairs.items()
+        }
+        return replace(self, pairs=pairs)
 
     def allows(self, head_type: str, relation: str, tail_type: str) -> bool:
         return (head_type, tail_type) in self.pairs.get(relation, ())

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from ontology import editing
+from ontology import editing, editions
 from ontology.catalogue import Catalogue
 from ontology.models import AllowedPair, EntityType, Ontology, RelationType, Term
 from ontology.plan import Plan, Step
@@ -20,7 +20,7 @@ _AT_ONCE = 500
 @transaction.atomic
 def create(spec: OntologySpec, language: str) -> Ontology:
     ontology = Ontology.objects.create(guidelines=spec.guidelines_in(language))
-    apply(ontology, Plan(Catalogue(ontology.pk), spec))
+    _carry_out(ontology, Plan(Catalogue(ontology.pk), spec), ())
     return ontology
 
 
@@ -41,6 +41,11 @@ def set_guidelines(ontology: Ontology, guidelines: str) -> None:
 
 @transaction.atomic
 def apply(ontology: Ontology, plan: Plan, deleted: Collection[Step] = ()) -> None:
+    _carry_out(ontology, plan, deleted)
+    editions.follow(ontology.pk, plan.catalogue)
+
+
+def _carry_out(ontology: Ontology, plan: Plan, deleted: Collection[Step]) -> None:
     types = _store(ontology, EntityType, plan.types, deleted)
     relations = _store(ontology, RelationType, plan.relations, deleted)
     wanted = {

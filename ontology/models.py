@@ -89,6 +89,18 @@ class AllowedPair(models.Model):
         ]
 
 
+class Edition(models.Model):
+    """What labels could use before an edit, by id. The present edition has the next number."""
+
+    ontology = models.ForeignKey(Ontology, models.CASCADE, related_name="+", db_index=False)
+    number = models.PositiveIntegerField()
+    types = models.JSONField()
+    pairs = models.JSONField()  # [head type, relation, tail type]
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["ontology", "number"], name="one_edition")]
+
+
 def reads_chinese() -> bool:
     return (get_language() or "").startswith("zh")
 

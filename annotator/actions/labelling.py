@@ -50,7 +50,7 @@ def _take_next(project: Project, user: User) -> Annotation | None:
     passage = next_passage(project, user)
     if passage is None or not take_seat(passage.pk, user):
         return None
-    annotation = Annotation(project=project, annotator=user)
+    annotation = Annotation(project=project, annotator=user, edition=project.catalogue.edition)
     if expired_id := vars(passage)["expired_id"]:
         annotation = Annotation.objects.get(pk=expired_id)
     annotation.passage = passage

@@ -10,7 +10,7 @@ from annotator.models.sql import execute, update
 from extraction.types import Mention, Triple
 from ontology.labels import Packed
 
-_OUTCOME = ("state", "revision", "answer", "complete", "answer_origin", "settled_by")
+_OUTCOME = ("state", "revision", "answer", "complete", "edition", "answer_origin", "settled_by")
 _TURNS = "SELECT * FROM annotator_annotation WHERE passage_id = %s"
 _END_CLAIMS = """
     UPDATE annotator_annotation SET state = 'expired' WHERE passage_id = %s AND state = 'claimed'
@@ -34,7 +34,8 @@ def reconcile(project: Project, passage: Passage, changed: Annotation | None = N
     # Annotators alone never replace what a reviewer decided or a manager imported.
     if unanimous and passage.answer_origin in ("", Passage.Origin.AGREEMENT):
         complete = all(opinion.complete for opinion in opinions)
-        settle(project, passage, first, Passage.Origin.AGREEMENT, None, complete=complete)
+        origin, edition = Passage.Origin.AGREEMENT, min(opinion.edition for opinion in opinions)
+        settle(project, passage, first, origin, None, complete=complete, edition=edition)
     elif unanimous and first == passage.answer:
         move(passage, Passage.State.SETTLED)
     elif not (changed and changed.labels == passage.answer):
@@ -71,7 +72,10 @@ def settle(
     user: User | None,
     *,
     complete: bool,
+    edition: int | None = None,
 ) -> None:
+    """It is complete for that `edition` of the ontology, by default the present one."""
+    passage.edition = project.catalogue.edition if edition is None else edition
     # What stays keeps its row, and with it any link that someone has moved.
     stored = stored_triples(project, passage) if passage.answer is not None else {}
     passage.answer, passage.complete = answer, complete

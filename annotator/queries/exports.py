@@ -13,7 +13,7 @@ from django.db.models.functions import Cast
 from annotator.models import Annotation, Download, Passage, Project, Verdict
 from annotator.models.bulk import chunks
 from annotator.queries.distant import is_outdated
-from annotator.queries.training import example_of, verdicts_by_passage
+from annotator.queries.training import example_of, outgrown_editions, verdicts_by_passage
 from extraction.formats.record import Record
 from extraction.types import Labels
 from ontology.catalogue import Catalogue
@@ -21,7 +21,7 @@ from ontology.labels import unpack
 
 _COLUMNS = (
     *("id", "source_digest", "text", "record_id", "document", "page", "line"),
-    *("split", "state", "complete", Cast("answer", TextField())),
+    *("split", "state", "complete", "edition", Cast("answer", TextField())),
 )
 
 
@@ -62,7 +62,9 @@ def _by_source(
     project: Project, passages: QuerySet[Passage], annotations: QuerySet[Annotation]
 ) -> Iterator[tuple[int, Record]]:
     catalogue = project.catalogue
-    columns = ("passage", Cast("labels", TextField()), "complete", "annotator__username")
+    columns = ("passage", Cast("labels", TextField()), "complete", "edition", "annotator__username")
+    # A file cannot say which types nobody looked for, so such a passage is not complete in it.
+    outgrown = outgrown_editions(project)
     for some in chunks(passages.order_by("id").values_list(*_COLUMNS).iterator()):
         ids = [row[0] for row in some]
         judged = verdicts_by_passage(project, Verdict.objects.filter(passage__in=ids))
@@ -83,8 +85,10 @@ def _by_source(
             split,
             state,
             complete,
+            edition,
             answer,
         ) in some:
+            complete = complete and edition not in outgrown
             record_id = record_id or (f"{document}:{page}:{line}" if page else f"{document}:{line}")
             if answer is not None or state == Passage.State.IN_REVIEW:
                 record = Record(
@@ -92,11 +96,12 @@ def _by_source(
                 )
                 if pk in judged:
                     example = example_of(text, unpacked[answer], complete, judged[pk])
-                    _, record.labels, record.rejected, record.complete = example
+                    record.labels, record.rejected = example.labels, example.rejected
                 yield source, record
             elif pk not in opinions:
                 yield source, Record(text, 0, record_id, split=split)
-            for labels, vouched, name in opinions.get(pk, ()):
+            for labels, vouched, edition, name in opinions.get(pk, ()):
+                vouched = vouched and edition not in outgrown
                 own = Record(
                     text, 0, record_id, labels=unpacked[labels], complete=vouched, split=split
                 )

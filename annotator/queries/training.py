@@ -17,6 +17,7 @@ from annotator.models import (
     Split,
     Verdict,
 )
+from annotator.models.bulk import chunks
 from annotator.models.jobs import Queue
 from annotator.queries.corpus import EVALUATION, trainable
 from annotator.queries.graph.seeds import curation, given_facts
@@ -25,6 +26,7 @@ from extraction.formats.record import Record, SplitName
 from extraction.formats.table_records import as_record
 from extraction.text.overlap import sharing_a_sentence
 from extraction.types import Example, Fact, Labels, Mention, Triple
+from ontology.editions import additions_since
 from ontology.labels import unpack, without_retired
 
 _WORTH_A_TRAINING = 50  # triples at first; later, annotations and verdicts
@@ -92,7 +94,7 @@ def training_is_due(project: Project) -> bool:
 
 def snapshot(project: Project, kind: str) -> Snapshot:
     spoken_of = Q(answer__isnull=False) | Q(state=Passage.State.IN_REVIEW)
-    labelled = _examples(project, trainable(project).filter(spoken_of))
+    labelled = list(examples_of(project, trainable(project).filter(spoken_of)).values())
     texts = []
     if kind == ModelKind.BAG:
         rest = trainable(project).exclude(spoken_of).order_by("id")
@@ -109,7 +111,8 @@ def snapshot(project: Project, kind: str) -> Snapshot:
 
 def evaluation_examples(project: Project, split: Split) -> list[Example]:
     """Complete passages only: on any other, a false triple cannot be told from a missed one."""
-    return _examples(project, project.passages.filter(split=split, complete=True))
+    examples = examples_of(project, project.passages.filter(split=split, complete=True))
+    return [example for example in examples.values() if example.complete]
 
 
 def verdicts_by_passage(project: Project, verdicts: QuerySet[Verdict]) -> Judged:
@@ -139,22 +142,34 @@ def example_of(
     return Example(text, labels, rejected, complete)
 
 
-def _examples(project: Project, passages: QuerySet[Passage]) -> list[Example]:
-    """Not a passage that changed meanwhile, which might be complete without its verdicts."""
-    rows = list(passages.order_by("id").values_list("id", "revision", "text", "answer", "complete"))
-    judged, catalogue = verdicts_by_passage(project, project.verdicts.all()), project.catalogue
-    unchanged = set(passages.values_list("id", "revision"))
-    return [
-        without_retired(
-            example_of(text, unpack(answer, catalogue), complete, judged[pk]), catalogue
-        )
-        for pk, revision, text, answer, complete in rows
-        if (pk, revision) in unchanged
-    ]
+def outgrown_editions(project: Project) -> set[int]:
+    """Those that lack something which the ontology has now."""
+    additions = additions_since(project.ontology_id, project.catalogue)
+    return {edition for edition, added in additions.items() if any(added)}
+
+
+def examples_of(project: Project, passages: QuerySet[Passage]) -> dict[int, Example]:
+    """By id. Not one that changed meanwhile, which might be complete without its verdicts."""
+    catalogue = project.catalogue
+    additions = additions_since(project.ontology_id, catalogue)
+    columns = "id", "revision", "text", "answer", "complete", "edition"
+    examples = {}
+    for ids in chunks(sorted(passages.values_list("id", flat=True))):
+        some = Passage.objects.filter(pk__in=ids)
+        rows = list(some.order_by("id").values_list(*columns))
+        judged = verdicts_by_passage(project, Verdict.objects.filter(passage__in=ids))
+        unchanged = set(some.values_list("id", "revision"))
+        for pk, revision, text, answer, complete, edition in rows:
+            if (pk, revision) in unchanged:
+                example = example_of(text, unpack(answer, catalogue), complete, judged[pk])
+                example = example._replace(additions=additions[edition]) if complete else example
+                examples[pk] = without_retired(example, catalogue)
+    return examples
 
 
 def _record(example: Example, split: SplitName) -> Record:
-    text, labels, rejected, complete = example
+    text, labels, rejected, complete, additions = example
+    complete = complete and not any(additions)
     return Record(text, labels=labels, rejected=rejected, complete=complete, split=split)
 
 

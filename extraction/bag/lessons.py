@@ -40,6 +40,7 @@ class Lessons:
     bag: Ints  # [lessons]
     source: Ints  # [lessons]
     open_classes: Flags  # [lessons, classes]: the truth is one of these
+    unvouched: Flags  # [lessons]: of two types for which denials may leave an added kind open
 
     @classmethod
     def of(cls, labelled: DistantSet) -> "Lessons":
@@ -60,13 +61,15 @@ class Lessons:
             Source.FACT: only[fact_relation + 1],
             Source.GUESS: only[np.full(len(guesses), NA)],
         }
+        bag = np.concatenate([bag_of[judged], bags])
         return cls(
             pool=np.concatenate([judged, distant]),
             first=np.concatenate([np.arange(len(judged)), len(judged) + starts_of(sizes)[bags]]),
             count=np.concatenate([np.ones_like(judged), sizes[bags]]),
-            bag=np.concatenate([bag_of[judged], bags]),
+            bag=bag,
             source=np.repeat(list(open_classes), [len(rows) for rows in open_classes.values()]),
             open_classes=np.concatenate(list(open_classes.values())),
+            unvouched=labelled.bags_of_added_kinds()[bag],
         )
 
     @property
@@ -95,7 +98,10 @@ class Lessons:
         denials = sample(self.source == Source.DENIED, count * settings.denials_per_positive)
         missing = max(0, count * settings.negatives_per_positive - len(denials))
         guesses = sample(self.source == Source.GUESS, missing)
-        return np.concatenate([positives, denials, guesses])
+        # An added kind has few denials or none, and with positives alone would win everywhere.
+        lacking = self.unvouched[positives].sum() * settings.negatives_per_positive
+        more = sample((self.source == Source.GUESS) & self.unvouched, lacking)
+        return np.concatenate([positives, denials, guesses, more])
 
     def _groups(self, lessons: Ints, size: int) -> Iterator[list[int]]:
         """Lessons of one source and one label, `size` at a time."""

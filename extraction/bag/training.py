@@ -42,7 +42,8 @@ def fit(
     labelled: DistantSet, validation: Sequence[Example], settings: BagSettings, progress: Progress
 ) -> BagModel:
     distant, training = partial(progress, "distant"), partial(progress, "training")
-    candidates, schema = labelled.candidates, labelled.candidates.schema
+    candidates = labelled.candidates
+    schema = candidates.schema.without_untaught(labelled.added, labelled.taught_kinds())
     lessons = Lessons.of(labelled)
     held_out = labelled.held_out_bags(settings.seed)
     kept = ~held_out[lessons.bag]

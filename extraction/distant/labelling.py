@@ -16,7 +16,7 @@ from extraction.distant.memory import Memory, match_again
 from extraction.distant.pairing import Reach
 from extraction.distant.watch import Watch, unwatched
 from extraction.text.names import fold
-from extraction.types import Entity, Example, Fact, Schema, Triple
+from extraction.types import Entity, Example, Fact, Kind, Schema, Triple, added_kinds
 
 Statement = TypeVar("Statement", Fact, Triple)
 
@@ -33,6 +33,7 @@ class DistantSet:
     accepted: Flags  # [instances, relations]
     denied: Flags  # [instances, relations]: rejected, or absent from a complete passage
     distant: Flags  # [instances]: takes its bag's label, since nobody has spoken for or against it
+    added: frozenset[Kind]  # to the ontology, after some of the passages were completed
 
     def instance_classes(self) -> Flags:
         """[instances, NA and the relations]. None is set where a rejection leaves it open."""
@@ -42,6 +43,25 @@ class DistantSet:
         ruled_out = self.denied | ~allowed[types[instances.head], types[instances.tail]]
         unrelated = ~related.any(axis=1) & (self.distant | ruled_out.all(axis=1))
         return np.column_stack([unrelated, related])
+
+    def taught_kinds(self) -> set[Kind]:
+        """Those of which some instance has a person's triple or a fact."""
+        schema, (head, tail, _) = self.candidates.schema, self.candidates.instances
+        instances, relations = np.nonzero(self.instance_classes()[:, 1:])
+        types, names = self.candidates.mentions.type, schema.entity_types
+        kinds = np.unique([types[head[instances]], relations, types[tail[instances]]], axis=1)
+        return {(names[h], schema.relations[r], names[t]) for h, r, t in kinds.T.tolist()}
+
+    def bags_of_added_kinds(self) -> Flags:
+        """[bags]: those whose two types an added kind relates."""
+        candidates = self.candidates
+        names, types = candidates.schema.entity_types, candidates.mentions.type
+        added = np.zeros((len(names), len(names)), dtype=bool)
+        for head_type, _, tail_type in self.added:
+            added[names.index(head_type), names.index(tail_type)] = True
+        head, tail, _bag = (column[candidates.bag_starts[:-1]] for column in candidates.instances)
+        flags: Flags = added[types[head], types[tail]]
+        return flags
 
     def held_out_bags(self, seed: int) -> Flags:
         """A quarter of the pairs with a fact and a quarter of the rest, in both directions."""
@@ -78,7 +98,7 @@ def label(
     retracted = _both_ways(map(roots.fact, map(folded_fact, curation.retracted)), schema)
     holds = _facts_by_bag(candidates, set(map(roots.fact, graph)).difference(retracted))
     judgements = _judgements(candidates, corpus, roots)
-    return DistantSet(matcher, roots, memory, candidates, holds, *judgements)
+    return DistantSet(matcher, roots, memory, candidates, holds, *judgements, added_kinds(corpus))
 
 
 def _fact(triple: Triple, text: str) -> Fact:
@@ -124,7 +144,8 @@ def _judgements(
     passages = candidates.passages_of(np.arange(count))
     order = np.argsort(passages, kind="stable")
     bounds = np.searchsorted(passages[order], np.arange(len(corpus) + 1))
-    for passage, (text, labels, rejected, complete) in enumerate(corpus):
+    for passage, example in enumerate(corpus):
+        text, labels, rejected, complete, _ = example
         if not (labels.triples or rejected or complete):
             continue
         true_places = {triple.place for triple in _both_ways(labels.triples, schema)}
@@ -139,7 +160,7 @@ def _judgements(
                 triple = Triple(head, relation, tail)
                 if triple.place in true_places:
                     accepted[instance, column] = True
-                elif complete or triple.place in false_places:
+                elif example.vouches_for(triple) or triple.place in false_places:
                     denied[instance, column] = True
                 elif false_facts and roots.fact(_fact(triple, text)) in false_facts:
                     doubted[instance, column] = True

@@ -85,7 +85,7 @@ def concatenated(parts: Sequence[Memory]) -> Matches:
 
 
 def _digest(example: Example) -> int:
-    text, (mentions, triples), rejected, complete = example
+    text, (mentions, triples), rejected, complete, _ = example
     if mentions or rejected or complete:
         text += f"\0{sorted(mentions)}{sorted(triples)}{sorted(rejected)}{complete}"
     digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()

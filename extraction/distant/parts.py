@@ -11,7 +11,7 @@ from extraction.distant.matching import Matcher
 from extraction.distant.memory import Memory, concatenated, match_again
 from extraction.distant.pairing import Reach
 from extraction.distant.watch import unwatched
-from extraction.types import Entity, Example, Schema
+from extraction.types import Additions, Entity, Example, Schema
 
 _Question = tuple[list[Example], list[Entity], Schema, Reach]
 
@@ -20,7 +20,8 @@ def questions(
     corpus: Sequence[Example], matcher: Matcher, schema: Schema, reach: Reach, size: int
 ) -> Iterator[bytes]:
     for start in range(0, len(corpus), size):
-        yield msgspec.json.encode((corpus[start : start + size], matcher.entities, schema, reach))
+        some = [example._replace(additions=Additions()) for example in corpus[start : start + size]]
+        yield msgspec.json.encode((some, matcher.entities, schema, reach))
 
 
 def answer(question: bytes) -> bytes:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from extraction.joint.targets import Targets
+from extraction.joint.targets import Targets, span_grid
 
 _RIVALS = 24
 _LEAST_LOG_PROBABILITY = -4.6
@@ -34,7 +34,7 @@ def likely(scores: Tensor, limit: int) -> Candidates:
 
 def marked_and_rivals(scores: Tensor, targets: Targets) -> Candidates:
     """For training: the marked spans in their slots, then the model's own best of the rest."""
-    is_marked = targets.span_grid(targets.has_span, scores.shape[1])
+    is_marked = span_grid(targets.spans, targets.has_span, scores.shape[1])
     rivals = _best(scores.masked_fill(is_marked, -torch.inf), _RIVALS)
     marked = Candidates(targets.spans, targets.has_span, scores.new_zeros(targets.has_span.shape))
     return Candidates(*(torch.cat(both, 1) for both in zip(marked, rivals, strict=True)))

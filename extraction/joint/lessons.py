@@ -56,7 +56,7 @@ def _free_mentions(lesson: Lesson) -> list[Mention]:
 
 
 def _swap(lesson: Lesson, old: Mention, donor: Lesson, new: Mention) -> Lesson:
-    (text, labels, _, complete), (ids, owners, places) = lesson.example, lesson.tokens
+    (text, labels, *_), (ids, owners, places) = lesson.example, lesson.tokens
     gone, come = lesson.token_range(old), donor.token_range(new)
     more_characters = (new.end - new.start) - (old.end - old.start)
     more_tokens = (come.stop - come.start) - (gone.stop - gone.start)
@@ -72,10 +72,9 @@ def _swap(lesson: Lesson, old: Mention, donor: Lesson, new: Mention) -> Lesson:
     triples = (
         Triple(moved(head), relation, moved(tail)) for head, relation, tail in labels.triples
     )
-    example = Example(
-        text[: old.start] + new.name_in(donor.example.text) + text[old.end :],
-        Labels.of(triples, map(moved, labels.mentions)),
-        complete=complete,
+    example = lesson.example._replace(
+        text=text[: old.start] + new.name_in(donor.example.text) + text[old.end :],
+        labels=Labels.of(triples, map(moved, labels.mentions)),
     )
     tokens = Tokens(
         ids[: gone.start] + donor.tokens.ids[come] + ids[gone.stop :],

@@ -33,12 +33,14 @@ class Lexicon:
     @classmethod
     def of(cls, passages: Sequence[Passage], schema: Schema) -> "Lexicon":
         types = len(schema.entity_types)
-        names = sorted({name for passage in passages for name, _ in _labelled(passage)})
-        lexicon = cls({name: [0] * (types + 1) for name in names}, types)
+        typed: dict[str, list[int]] = defaultdict(lambda: [0] * (types + 1))
+        for name, kind in sorted({both for passage in passages for both in _labelled(passage)}):
+            typed[name][schema.entity_types.index(kind)] = 1
+        names, counts = cls(dict(typed), types), {name: np.zeros(types + 1) for name in typed}
         for passage in passages:
-            for name, flags in lexicon.tally(passage, schema).items():
-                lexicon.counts[name] = np.add(lexicon.counts[name], flags).astype(int).tolist()
-        return lexicon
+            for name, flags in names.tally(passage, schema).items():
+                counts[name] += flags
+        return cls({name: row.astype(int).tolist() for name, row in counts.items()}, types)
 
     def tally(self, passage: Passage, schema: Schema) -> Tally:
         """What one passage adds to the counts."""
@@ -48,8 +50,10 @@ class Lexicon:
                 flags[name][[schema.entity_types.index(kind), -1]] = 1
         for example, tokens in passage:
             if example.complete:
+                added = list(map(schema.entity_types.index, example.additions.types))
                 for name, _, _ in self._matches(tokens):
-                    flags[name][-1] = 1
+                    if not any(self.counts[name][kind] for kind in added):
+                        flags[name][-1] = 1
         return flags
 
     def hints(self, tokens: Tokens, own: Tally | None = None) -> NDArray[np.float32]:

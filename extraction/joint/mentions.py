@@ -3,6 +3,8 @@
 Both finders score every span, so mentions may nest and overlap.
 """
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import logsigmoid
@@ -13,6 +15,13 @@ from extraction.joint.targets import Targets
 
 _MATCH_WIDTH = 64
 _RARE = -3.0  # the logit that a boundary starts training with, since few characters are one
+
+
+class Spans(NamedTuple):
+    """Flags: [batch, first, last]."""
+
+    labelled: Tensor
+    unsought: Tensor  # not labelled, and of a type that nobody looked for
 
 
 def possible_spans(present: Tensor) -> Tensor:
@@ -40,9 +49,9 @@ class BoundaryTagger(nn.Module):
         starts, ends = logsigmoid(logits.float()).unbind(-1)
         return starts[:, :, None] + ends[:, None, :]  # [batch, first, last]
 
-    def loss(self, logits: Tensor, labelled: Tensor, present: Tensor, targets: Targets) -> Tensor:
-        edges = torch.stack([labelled.any(2), labelled.any(1)], -1)
-        return targets.loss(logits, edges, present[..., None])  # Eq. 22
+    def loss(self, logits: Tensor, spans: Spans, present: Tensor, targets: Targets) -> Tensor:
+        edges, unsought = (torch.stack([grid.any(2), grid.any(1)], -1) for grid in spans)
+        return targets.loss(logits, edges, present[..., None] & (edges | ~unsought))  # Eq. 22
 
 
 class SpanScorer(nn.Module):
@@ -66,8 +75,8 @@ class SpanScorer(nn.Module):
     def log_probabilities(self, logits: Tensor) -> Tensor:
         return logsigmoid(logits.float())
 
-    def loss(self, logits: Tensor, labelled: Tensor, present: Tensor, targets: Targets) -> Tensor:
-        return targets.loss(logits, labelled, possible_spans(present))
+    def loss(self, logits: Tensor, spans: Spans, present: Tensor, targets: Targets) -> Tensor:
+        return targets.loss(logits, spans.labelled, possible_spans(present) & ~spans.unsought)
 
 
 def _rotate(vectors: Tensor, positions: Tensor) -> Tensor:

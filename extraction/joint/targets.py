@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from extraction.types import Example, Schema
+from extraction.distant.arrays import Flags
+from extraction.types import Additions, Example, Schema
 
 TRUE, FALSE, UNKNOWN = 1, 0, -1
 
@@ -20,6 +22,8 @@ class Targets(NamedTuple):
     types: Tensor  # [batch, marked]: UNKNOWN unless labelled
     pairs: Tensor  # [batch, marked, marked, relations]: TRUE, FALSE or UNKNOWN
     complete: Tensor  # [batch]
+    added_types: Tensor  # [batch, types]: since the window was completed
+    added_kinds: Tensor  # [batch, head type, tail type, relations]
 
     @classmethod
     def of(cls, examples: Sequence[Example], schema: Schema, device: torch.device) -> "Targets":
@@ -40,15 +44,9 @@ class Targets(NamedTuple):
                         pairs[row, *pair, schema.relations.index(relation)] = truth
         has_span = [[slot < len(slots) for slot in range(shape[1])] for slots in marked]
         complete = [example.complete for example in examples]
-        columns = (spans, has_span, types, pairs, complete)
+        added = zip(*(_flags(example.additions, schema) for example in examples), strict=True)
+        columns = (spans, has_span, types, pairs, complete, *map(np.stack, added))
         return cls(*(torch.as_tensor(column, device=device) for column in columns))
-
-    def span_grid(self, chosen: Tensor, characters: int) -> Tensor:
-        """The chosen marked spans as flags: [batch, first character, last character]."""
-        grid = chosen.new_zeros(len(chosen), characters, characters)
-        rows, slots = chosen.nonzero(as_tuple=True)
-        grid[rows, self.spans[rows, slots, 0], self.spans[rows, slots, 1]] = True
-        return grid
 
     def loss(
         self, logits: Tensor, true: Tensor, counted: Tensor, false: Tensor | bool = False
@@ -57,6 +55,22 @@ class Targets(NamedTuple):
         complete = self.complete.view(-1, *[1] * (logits.dim() - 1))
         losses = binary_cross_entropy_with_logits(logits.float(), true.float(), reduction="none")
         return (losses * (counted & (complete | true | false))).sum()
+
+
+def span_grid(spans: Tensor, chosen: Tensor, characters: int) -> Tensor:
+    """The chosen spans as flags: [batch, first character, last character]."""
+    grid = chosen.new_zeros(len(chosen), characters, characters)
+    rows, slots = chosen.nonzero(as_tuple=True)
+    grid[rows, spans[rows, slots, 0], spans[rows, slots, 1]] = True
+    return grid
+
+
+def _flags(additions: Additions, schema: Schema) -> tuple[Flags, Flags]:
+    types, relations = schema.entity_types, schema.relations
+    kinds = np.zeros((len(types), len(types), len(relations)), dtype=bool)
+    for head, relation, tail in additions.kinds:
+        kinds[types.index(head), types.index(tail), relations.index(relation)] = True
+    return np.array([name in additions.types for name in types]), kinds
 
 
 def _marked_spans(example: Example) -> dict[tuple[int, int], int]:

@@ -15,7 +15,15 @@ from extraction.joint.network import Network
 from extraction.joint.settings import JointSettings
 from extraction.joint.tokens import tokenize
 from extraction.joint.windows import windows
-from extraction.types import Example, Labels, Progress, Schema, TooLittleDataError, no_progress
+from extraction.types import (
+    Example,
+    Labels,
+    Progress,
+    Schema,
+    TooLittleDataError,
+    added_kinds,
+    no_progress,
+)
 
 _MOST_TOKENS_KEPT = 600_000  # at 1.5 kB each; with more, every step runs the encoder
 
@@ -54,11 +62,17 @@ def train(
         progress("encoder", 1)
         Fitting(network, lessons, schema, settings).run(bool(start), progress, on_loss)
 
-    model = JointModel(network, lexicon, schema, settings)
+    model = JointModel(network, lexicon, learnable(schema, examples), settings)
     texts = [example.text for example in validation]
     found = model.extract(texts, scoring.LOWEST_SCORE, lambda _, done: progress("scoring", done))
     model.threshold = scoring.steady_threshold(validation, found, DEFAULT_THRESHOLD)
     return model
+
+
+def learnable(schema: Schema, examples: Sequence[Example]) -> Schema:
+    """What a model of these examples may propose."""
+    taught = (triple.kind for example in examples for triple in example.labels.triples)
+    return schema.without_untaught(added_kinds(examples), taught)
 
 
 def _within(schema: Schema, example: Example) -> Example:

@@ -31,6 +31,7 @@ class Window(NamedTuple):
             Labels.of(inside(example.labels.triples), (m.shifted(-self.start) for m in mentions)),
             inside(example.rejected),
             example.complete,
+            example.additions,
         )
 
 

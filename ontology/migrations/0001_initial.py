@@ -80,6 +80,29 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Edition",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("types", models.JSONField()),
+                ("pairs", models.JSONField()),
+                (
+                    "ontology",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="ontology.ontology",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="RelationType",
             fields=[
                 (
@@ -187,6 +210,10 @@ class Migration(migrations.Migration):
                 fields=("ontology", "key"),
                 name="entitytype_unique_key",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="edition",
+            constraint=models.UniqueConstraint(fields=("ontology", "number"), name="one_edition"),
         ),
         migrations.AddConstraint(
             model_name="relationtype",

@@ -1,23 +1,25 @@
 """Retraining through the pages and the real tasks, on a tiny encoder."""
 
 import io
-import uuid
 import zipfile
 from dataclasses import replace
 
 import pytest
 
+from annotator.actions.ontology.revising import revise
 from annotator.actions.training import archives, fitting, versions
 from annotator.actions.training.fitting import Recipe, train
 from annotator.actions.training.predicting import predict
 from annotator.models import Job, ModelKind
+from annotator.queries.ontology import document_of
 from annotator.queries.training import active_version
 from annotator.tasks import training as tasks
 from extraction.calibration import Calibration
 from extraction.joint import settings as joint_settings
 from extraction.joint.model import JointModel
 from extraction.types import no_progress
-from ontology.models import EntityType, RelationType
+from ontology import editing
+from ontology.spec import PairsSpec, RelationSpec, TermSpec
 from tests.cast import load, propose, version
 from tests.texts import PARTS, STATES, fault, record, reports
 from tests.tiny_encoder import build_tiny_encoder
@@ -101,15 +103,18 @@ def test_it_continues_only_from_a_model_that_knows_nothing_it_should_not(seeded,
 
 def test_a_model_outlives_a_new_type_and_a_rename(seeded, manager):
     old = retrained(manager)
-    EntityType.objects.create(ontology=seeded.ontology, name="工位", colour="#000000")
-    RelationType.objects.filter(name="部件故障").update(name="出现故障")
-    seeded.ontology.revision = uuid.uuid4()
-    seeded.ontology.save()
+    spec = editing.adding(document_of(seeded), "entity_types", TermSpec("工位"))
+    later = RelationSpec("导致", pairs=(PairsSpec(("部件单元",), ("故障状态",)),))
+    spec = editing.adding(spec, "relations", later)
+    spec = editing.changing(spec, "relations", "部件故障", {"name": "出现故障"})
+    revise(seeded, manager.user, spec, confirmed=True)
     load(seeded, TEXTS[60])
     predict(seeded, None, seeded.versions.get(pk=old.pk), no_progress)
     assert seeded.proposals.get().triple(seeded.catalogue).relation == "出现故障"
     new = retrained(manager)
     assert (new.active, new.continued_from, "工位" in new.terms["types"]) == (True, None, True)
+    [found] = archives.load(new).extract([TEXTS[60]], 0)
+    assert "导致" not in {triple.relation for triple, _ in found}  # nobody has labelled one
 
 
 def test_a_clearly_worse_version_waits_to_be_promoted(seeded, manager, monkeypatch):

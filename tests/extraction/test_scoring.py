@@ -1,5 +1,5 @@
 from extraction.scoring import Counts, best_threshold, clearly_worse, count, steady_threshold
-from extraction.types import Example, Labels, Mention, Prediction, Triple
+from extraction.types import Additions, Example, Labels, Mention, Prediction, Triple
 
 TRUE, FALSE, OTHER = (Triple(Mention(0, 1, "a"), "r", Mention(n, n + 1, "b")) for n in (1, 2, 3))
 FOUND = [Prediction(TRUE, 0.7), Prediction(FALSE, 0.6), Prediction(OTHER, 0.2)]
@@ -14,6 +14,14 @@ def test_spans_and_relation_count_and_types_do_not():
 
 def test_in_an_incomplete_text_only_judged_triples_can_be_wrong():
     assert count(Example("text", Labels.of([TRUE]), frozenset([FALSE])), FOUND) == Counts(1, 2, 1)
+
+
+def test_a_kind_that_came_after_a_text_was_completed_cannot_be_wrong_in_it():
+    later = Prediction(FALSE._replace(relation="later"), 1)
+    additions = Additions(kinds=frozenset({later.triple.kind}))
+    example = Example("text", Labels.of([TRUE]), complete=True, additions=additions)
+    assert count(example, [*FOUND, later]) == Counts(1, 3, 1)
+    assert count(example._replace(rejected=frozenset({later.triple})), [later]) == Counts(0, 1, 1)
 
 
 def test_a_threshold_is_tuned_only_on_enough_triples():

@@ -92,6 +92,7 @@ class Attaching:
             annotation.submitted_at = timezone.now()
         annotation.passage, annotation.state = passage, Annotation.State.SUBMITTED
         annotation.labels, annotation.complete = packed, part.complete and labels == part.labels
+        annotation.edition = project.catalogue.edition
         annotation.revision += 1
         annotation.save()
         log(project, self._user, IMPORTED_LABELS, passage, annotation=annotation.pk, labels=packed)

@@ -27,6 +27,7 @@ _DECIDED = (
     "state",
     "answer",
     "complete",
+    "edition",
     "answer_origin",
     "settled_by_id",
     "free_seats",
@@ -121,7 +122,7 @@ class NewPassages:
     def untouched(self, pk: int, text: str, split: str, document: int, line: int) -> NewPassage:
         columns = {"text": text, "split": split, "document_id": document, "line": line}
         columns |= {"state": Passage.State.OPEN.value, "answer": None, "complete": False}
-        columns |= {"answer_origin": "", "settled_by_id": None, "last_seated": 0}
+        columns |= {"answer_origin": "", "settled_by_id": None, "last_seated": 0, "edition": 0}
         self._waiting.append(NewPassage(columns | {"free_seats": self._project.annotators}, pk))
         return self._waiting[-1]
 
@@ -161,10 +162,12 @@ class NewPassages:
         if new.answer:
             columns["state"], columns["answer_origin"] = Passage.State.SETTLED.value, origin.value
             columns["answer"], columns["complete"] = self._json(new.answer[0]), new.answer[1]
+            columns["edition"] = self._project.catalogue.edition
             columns["settled_by_id"] = settler.pk if settler else None
 
     def _store_annotations(self, labelled: list[NewPassage]) -> None:
         submitted = {"state": Annotation.State.SUBMITTED.value, "submitted_at": timezone.now()}
+        submitted["edition"] = self._project.catalogue.edition
         blank = _columns_of(Annotation(project=self._project, revision=1, **submitted))
         rows = (
             blank

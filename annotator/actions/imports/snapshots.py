@@ -12,7 +12,7 @@ from annotator.actions.settling import follow_answer, stored_triples
 from annotator.models import Annotation, Attachment, Import, Passage, Project
 from annotator.models.bulk import insert
 
-_CHANGED = ("split", "state", "answer", "complete", "answer_origin", "settled_by_id")
+_CHANGED = ("split", "state", "answer", "complete", "edition", "answer_origin", "settled_by_id")
 
 
 def keep_untouched(made_by: Import, passages: Mapping[int, Mapping[str, Any]]) -> None:

@@ -54,7 +54,8 @@ def save_review(
         record(project, user, passage, new)
         answer = pack(alone, catalogue)
         if complete:
-            settle(project, passage, answer, Passage.Origin.REVIEW, user, complete=True)
+            origin, edition = Passage.Origin.REVIEW, None if review.complete else passage.edition
+            settle(project, passage, answer, origin, user, complete=True, edition=edition)
             log(project, user, "complete", passage, labels=answer)
         else:
             passage.answer = answer if alone.mentions else None

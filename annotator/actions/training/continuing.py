@@ -5,6 +5,7 @@ from annotator.models import ModelVersion
 from annotator.queries.training import Snapshot, active_version
 from extraction.joint.model import JointModel
 from extraction.joint.settings import JointSettings
+from extraction.joint.training import learnable
 
 MOST_GROWTH = 2  # times the triples of the last training that started over
 
@@ -28,7 +29,10 @@ def starting_point(
         return None
     model = archives.load(active).model
     assert isinstance(model, JointModel)
-    if (model.schema, model.settings) != (project.catalogue.schema, settings):
+    if (model.schema, model.settings) != (
+        learnable(project.catalogue.schema, data.labelled),
+        settings,
+    ):
         return None
     version.continued_from = active.number
     return model

@@ -70,7 +70,8 @@ def errors(examples: Sequence[Example], found: Found) -> list[Any]:
         for example, row in zip(examples, found, strict=True):
             true = {triple.place for triple in example.labels.triples}
             proposed = {triple.place for triple, _ in row}
-            yield from ((example.text, t, score) for t, score in row if t.place not in true)
+            judged = scoring.judged(example, row)
+            yield from ((example.text, t, score) for t, score in judged if t.place not in true)
             missed = (t for t in sorted(example.labels.triples) if t.place not in proposed)
             yield from ((example.text, triple, None) for triple in missed)
 

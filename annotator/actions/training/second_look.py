@@ -10,8 +10,8 @@ from annotator.actions.base import log, writing
 from annotator.actions.training import archives
 from annotator.models import ModelVersion, Passage, Project, SecondLook
 from annotator.queries.corpus import trainable
-from annotator.queries.training import example_of, verdicts_by_passage
-from extraction.scoring import LOWEST_SCORE
+from annotator.queries.training import examples_of
+from extraction.scoring import LOWEST_SCORE, judged
 from extraction.types import Example, Prediction, Progress
 
 CONFIDENT = 0.8
@@ -27,15 +27,16 @@ def look_again(
     disputed = 0
     for first in range(0, len(ids), _AT_A_TIME):
         progress("predicting", first / len(ids))
-        passages = list(Passage.objects.filter(pk__in=ids[first : first + _AT_A_TIME]))
-        judged = verdicts_by_passage(project, project.verdicts.filter(passage__in=passages))
-        found = predictor.extract([passage.text for passage in passages], LOWEST_SCORE)
-        looks = []
-        for passage, row in zip(passages, found, strict=True):
-            answer = passage.answer_labels(project)
-            example = example_of(passage.text, answer, passage.complete, judged[passage.pk])
-            if disputes := _disputes(example, row):
-                looks.append(_look(project, passage, disputes))
+        some = Passage.objects.filter(pk__in=ids[first : first + _AT_A_TIME])
+        passages = list(some.only("revision"))
+        examples = examples_of(project, some)
+        passages = [passage for passage in passages if passage.pk in examples]
+        found = predictor.extract([examples[p.pk].text for p in passages], LOWEST_SCORE)
+        looks = [
+            _look(project, passage, disputes)
+            for passage, row in zip(passages, found, strict=True)
+            if (disputes := _disputes(examples[passage.pk], row))
+        ]
         disputed += _replace(project, passages, looks)
     log(project, user, "second_look", number=version.number, passages=disputed)
     summary = _("Of {passages} settled passages, the model disputes {disputed}.")
@@ -45,12 +46,11 @@ def look_again(
 def _disputes(example: Example, found: list[Prediction]) -> list[Any]:
     """What it is sure of and people denied, then what people labelled and it gives no chance."""
     true = {triple.place for triple in example.labels.triples}
-    false = {triple.place for triple in example.rejected}
     sure = [p for p in sorted(found, key=lambda p: -p.score) if p.score >= CONFIDENT]
-    denied = [p for p in sure if p.triple.place not in true]
+    denied = [p for p in judged(example, sure) if p.triple.place not in true]
     unseen = true - {triple.place for triple, _ in found}
     return [
-        *((t, score, False) for t, score in denied if example.complete or t.place in false),
+        *((t, score, False) for t, score in denied),
         *((t, 0.0, True) for t in sorted(example.labels.triples) if t.place in unseen),
     ]
 

@@ -12,7 +12,7 @@ from extraction.bag.network import BagNetwork
 from extraction.bag.settings import settings_for
 from extraction.bag.tokens import tokenise
 from extraction.distant.labelling import label
-from extraction.types import Example
+from extraction.types import Additions, Example
 from tests.extraction.distant.toy import SCHEMA, fact, labelled, rejecting
 
 SETTINGS = settings_for("fast", "en")
@@ -81,3 +81,10 @@ def test_bags_attend_only_to_bags_of_their_own_label():
     sentences = candidates.mentions.sentence[candidates.instances.head[step.instances]]
     groups = [sorted(sentences[step.group[step.lesson] == group]) for group in range(2)]
     assert sorted(groups) == [[0, 1], [2, 3]]
+
+
+def test_an_earlier_passage_leaves_a_later_relation_open():
+    later = Additions(kinds=frozenset({("part", "prevents", "fault")}))
+    corpus = [labelled("pump stops leak")._replace(additions=later)]
+    [flags] = Lessons.of(label(corpus, FACTS, SCHEMA, SETTINGS.reach)).open_classes
+    assert flags.tolist()[:3] == [True, False, True]  # NA, has, prevents

@@ -15,7 +15,7 @@ from extraction.bag.model import BagModel
 from extraction.bag.settings import PRESETS, VARIANTS, settings_for
 from extraction.bag.training import train
 from extraction.distant.curation import Roots
-from extraction.types import Entity, Example, Schema, TooLittleDataError
+from extraction.types import Additions, Entity, Example, Schema, TooLittleDataError
 from tests.extraction.distant.toy import SCHEMA, fact, labelled, rejecting, triple
 
 PARTS = ["水泵", "阀门", "轴承", "ECU", "风扇"]
@@ -232,3 +232,17 @@ def test_a_saved_model_joins_aliases_in_one_bag(tmp_path):
         assert (sorted(p.score for p in found) == pytest.approx(sorted(alone), abs=1e-6)) == (
             bags == 2
         )
+
+
+def test_a_later_relation_is_learned_from_its_examples_and_not_proposed_without_any():
+    later = Additions(kinds=frozenset({("part", "prevents", "fault")}))
+    earlier = [*CORPUS, *(labelled(f"{p}防止{f}。") for p, f in product(PARTS, FAULTS))]
+    earlier = [example._replace(additions=later) for example in earlier]
+    untaught = train(earlier, [], [], SCHEMA, quick(fewest_steps=10))
+    assert {t.relation for t in triples(untaught.extract([TEXTS[0]], 0))[0]} == {"has"}
+
+    since = [labelled(f"{p}可防止{f}。", (p, "prevents", f)) for p, f in product(PARTS[:2], FAULTS)]
+    since += CORPUS[15:20]
+    model = train(earlier + since, [], [], SCHEMA, quick())
+    found = triples(model.extract(["轴承可防止过热。", "水泵没有过热。"]))
+    assert [{t.relation for t in row} for row in found] == [{"prevents"}, set()]

@@ -10,6 +10,7 @@ from extraction.joint.encoder import Encoder
 from extraction.joint.lessons import Lesson, Swapper
 from extraction.joint.lexicon import Lexicon
 from extraction.joint.tokens import tokenize
+from extraction.types import Additions
 from tests.extraction.joint.corpus import CASES, EXAMPLES, SCHEMA, example, triple
 
 LEAK = CASES["plain"]
@@ -33,6 +34,8 @@ def test_a_name_counts_against_the_complete_passages_that_leave_it_out(tokens_of
     assert share_as_part(tokens_of, [LEAK], "查水泵") == [0, 1 / 2, 0]
     assert share_as_part(tokens_of, [LEAK, bare], "水泵") == pytest.approx([1 / 3, 0])
     assert share_as_part(tokens_of, [LEAK, bare._replace(complete=False)], "水泵") == [1 / 2, 0]
+    before_parts = bare._replace(additions=Additions(frozenset(SCHEMA.entity_types[:1])))
+    assert share_as_part(tokens_of, [before_parts, LEAK], "水泵") == [1 / 2, 0]
 
 
 def test_a_training_passage_gets_no_hint_from_its_own_labels(tokens_of):
@@ -63,7 +66,7 @@ def test_a_swapped_lesson_is_the_lesson_of_its_new_text(tokens_of):
     names = {(m.name_in(e.text), m.type) for e in examples for m in e.labels.mentions}
     texts = set()
     for index, original in list(enumerate(examples)) * 10:
-        (text, labels, _, _), tokens, hints, states = swapped(index, 1)
+        (text, labels, *_), tokens, hints, states = swapped(index, 1)
         texts.add(text)
         assert tokens == tokens_of(text)
         assert hints[:, 0].tolist() == (-states[:, 0]).tolist() == tokens.ids

@@ -9,7 +9,7 @@ from extraction.joint.loss import joint_loss
 from extraction.joint.network import Network
 from extraction.joint.targets import Targets
 from extraction.joint.tokens import tokenize
-from extraction.types import Example, Labels
+from extraction.types import Additions, Example, Labels
 from tests.extraction.joint.corpus import SCHEMA, small, triple
 
 TEXT = "水泵漏水，滤网变形。"
@@ -21,13 +21,15 @@ UP, DOWN = 1, -1
 def pushes(wordpiece):
     """For each head, the cells of one example's logits that have a gradient."""
 
-    def of(preset, example):
+    def of(preset, example, favourite_type=None):
         network = Network(
             Encoder.pretrained(str(wordpiece), None), SCHEMA, small(preset, wordpiece)
         )
         inputs = Inputs.of([tokenize(network.encoder.tokenizer, example.text)], network.device)
         targets = Targets.of([example], SCHEMA, network.device)
         [head] = network.heads
+        if favourite_type:
+            head.typing.bias.data[SCHEMA.entity_types.index(favourite_type)] = 100
         logits = head(network.encoder(inputs), inputs, targets)
         heads = {k: v for k, v in logits._asdict().items() if isinstance(v, torch.Tensor)}
         loss = joint_loss(head, logits, inputs, targets)
@@ -72,3 +74,19 @@ def test_in_a_complete_passage_everything_else_is_false(pushes):
     assert pushed["relations"] == {(0,): UP, (1,): DOWN, (2,): DOWN}
     assert len(pushed["mentions"]) == 2 * len(TEXT)
     assert [pushed["pairs"][cell] for cell in [(0, 1, 0), (1, 0, 0), (0, 1, 1)]] == [UP, DOWN, DOWN]
+
+
+def test_a_kind_of_triple_that_came_later_is_masked(pushes):
+    ends = Labels.of([], [LEAK.head, LEAK.tail])
+    later = Additions(kinds=frozenset({LEAK.kind}))
+    pushed = pushes("paper", Example(TEXT, ends, complete=True, additions=later))
+    assert pushed["relations"] == {(1,): DOWN, (2,): DOWN}
+    assert [pushed["pairs"].get(cell) for cell in [(0, 1, 0), (0, 1, 1)]] == [None, DOWN]
+
+
+@pytest.mark.parametrize("preset", ["fast", "paper"])
+def test_a_span_that_looks_like_a_later_type_is_masked(pushes, preset):
+    example = Example(TEXT, complete=True, additions=Additions(frozenset({LEAK.tail.type})))
+    known, later = (pushes(preset, example, end.type) for end in (LEAK.head, LEAK.tail))
+    assert later["mentions"].keys() < known["mentions"].keys()
+    assert not later.get("whole")
