@@ -1,14 +1,16 @@
 """What the endpoints share."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, ClassVar, Literal, cast
 
 from django import forms
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 from django_filters import rest_framework as filters
+from django_filters.utils import translate_validation
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.generics import GenericAPIView
@@ -16,12 +18,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.actions.base import RefusedError
-from annotator.api.protocol import Pages
+from annotator.api.protocol import LARGEST, Paging
 from annotator.models import Member, Project, Role
+from annotator.queries.paging import END, Listing, Place, Rows, stretch
 from annotator.queries.projects import access_project
 from ontology.models import Term
-
-LARGEST = 2**63 - 1
 
 
 class Shape(serializers.Serializer[Any]):
@@ -45,6 +46,18 @@ class IdFilter(filters.NumberFilter):
         super().__init__(*arguments, min_value=0, max_value=LARGEST, **options)
 
 
+class YesNoFilter(filters.TypedChoiceFilter):
+    """The library's own takes any other word for "either"."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        choices = [(word, word) for word in ("true", "false", "True", "False", "1", "0")]
+        super().__init__(*arguments, choices=choices, coerce=_is_yes, **options)
+
+
+def _is_yes(word: str) -> bool:
+    return word in serializers.BooleanField.TRUE_VALUES
+
+
 class TermFilter(filters.CharFilter):
     def __init__(self, kind: Literal["types", "relations"], **options: Any) -> None:
         super().__init__(**options)
@@ -58,7 +71,11 @@ class TermFilter(filters.CharFilter):
 
 
 class Filters(filters.FilterSet):
-    after = IdFilter("pk", "gt", help_text="Only those with a greater id.")
+    """`leads` takes ids that an index finds, and that hold all the rows which pass a filter."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.leads: list[Rows] = []
 
     @property
     def project(self) -> Project:
@@ -80,7 +97,9 @@ class Endpoint(GenericAPIView[Any]):
         add_never_cache_headers(response)
         return response
 
-    def read(self, shape: type[Shape], data: Any = None, *, partial: bool = False) -> Any:
+    def read(
+        self, shape: type[serializers.Serializer[Any]], data: Any = None, *, partial: bool = False
+    ) -> Any:
         """The body, unless other data is given."""
         data = self.request.data if data is None else data
         reader = shape(data=data, partial=partial, context=self.get_serializer_context())
@@ -106,12 +125,50 @@ class Endpoint(GenericAPIView[Any]):
     def _list_parameters(self) -> set[str]:
         if self.filterset_class is None:
             return set()
-        return {*self.filterset_class.base_filters, "page", Pages.page_size_query_param}
+        return {*self.filterset_class.base_filters, *Paging().fields}
 
-    def page(self, rows: QuerySet[Any], also: Iterable[str] = ()) -> Response:
+    def page(
+        self, rows: Rows | Listing, also: Iterable[str] = (), scope: Rows | None = None
+    ) -> Response:
         refuse_unknown(self.request.query_params, {*self._list_parameters(), *also})
-        found = self.paginate_queryset(self.filter_queryset(rows))
-        return self.get_paginated_response(self.get_serializer(found, many=True).data)
+        listing = self._filtered(rows if isinstance(rows, Listing) else Listing(rows, scope))
+        where = self.read(Paging, self.request.query_params)
+        size = where.pop("page_size")
+        if wrong := where.keys() & ({"page"} if listing.is_by_id else {"after", "before"}):
+            raise ValidationError({min(wrong): [_("Follow `next` to go through this list.")]})
+        if where.get("before", END) != END:
+            where["before"] = int(where["before"])
+        if {"after", "before"} <= where.keys():
+            listing = listing.filter(Q(pk__gt=where["after"]))
+        found = stretch(listing, Place(**where), size)
+        return Response(
+            {
+                "count": found.count,
+                "next": self._address(found.next),
+                "previous": self._address(found.previous),
+                "results": self.get_serializer(found.rows, many=True).data,
+            }
+        )
+
+    def _filtered(self, listing: Listing) -> Listing:
+        given = cast(type[Filters], self.filterset_class)(
+            self.request.query_params, listing.rows, request=self.request
+        )
+        if not given.is_valid():
+            raise translate_validation(given.errors)
+        if not given.form.has_changed():
+            return listing
+        return replace(listing, rows=given.qs, leads=[*given.leads, *listing.leads], count=None)
+
+    def _address(self, place: Place | None) -> str | None:
+        if place is None:
+            return None
+        query = self.request.query_params.copy()
+        for name in ("after", "before", "page"):
+            query.pop(name, None)
+            if (value := getattr(place, name)) is not None:
+                query[name] = str(value)
+        return self.request.build_absolute_uri(f"?{query.urlencode()}")
 
 
 class ProjectEndpoint(Endpoint):

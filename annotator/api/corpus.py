@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from annotator.actions import removal
 from annotator.actions.base import RefusedError, writing
 from annotator.actions.corpus import MOST_TAGS, direct_document, set_tags
-from annotator.api.base import Filters, IdFilter, Number, ProjectEndpoint, Shape, term_named
+from annotator.api.base import Filters, Number, ProjectEndpoint, Shape, term_named
 from annotator.api.jobs import JobShape
 from annotator.api.labels import LabelsShape, Text, written
 from annotator.models import Document, Passage, Split
@@ -76,13 +76,12 @@ class PassageShape(Text):
         return None if labels is None else written(labels, passage.text)
 
 
-class PassageFilters(Filters):
-    document = IdFilter()
+class PassageSearching(Searching):
+    document = Number(required=False)
 
 
 class _Searched(ProjectEndpoint):
-    def search(self) -> corpus.Search:
-        given = self.parameters(Searching)
+    def search(self, given: dict[str, Any]) -> corpus.Search:
         for name, kind in (("type", "types"), ("relation", "relations")):
             if name in given:
                 given[name] = term_named(self.project, kind, given[name]).name
@@ -96,8 +95,8 @@ class Documents(_Searched):
     @extend_schema(parameters=[Searching])
     def get(self, request: Request) -> Response:
         """Find documents by their names or their passages."""
-        found = corpus.documents(self.project, self.search())
-        return self.page(found.order_by("id"), Searching().fields)
+        found = corpus.documents(self.project, self.search(self.parameters(Searching)), "id")
+        return self.page(found, Searching().fields)
 
 
 class OneDocument(ProjectEndpoint):
@@ -145,13 +144,15 @@ class DocumentConsequences(ProjectEndpoint):
 
 class Passages(_Searched):
     serializer_class = PassageShape
-    filterset_class = PassageFilters
+    filterset_class = Filters
 
-    @extend_schema(parameters=[Searching])
+    @extend_schema(parameters=[PassageSearching])
     def get(self, request: Request) -> Response:
         """Find passages. Only a settled one shows its labels."""
-        found = corpus.passages(self.project, self.search())
-        return self.page(found.prefetch_related("document"), Searching().fields)
+        given = self.parameters(PassageSearching)
+        document = given.pop("document", None)
+        found = corpus.passages(self.project, self.search(given), document)
+        return self.page(found, PassageSearching().fields)
 
     def get_serializer(self, *shown: Any, **options: Any) -> Any:
         if shown:  # none while the schema is written

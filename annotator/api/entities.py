@@ -1,5 +1,4 @@
 from django.db.models import QuerySet
-from django.db.models.functions import Coalesce
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -8,16 +7,24 @@ from rest_framework.response import Response
 
 from annotator.actions.graph import edits
 from annotator.actions.graph.undoing import undo
-from annotator.api.base import Filters, IdFilter, Number, ProjectEndpoint, Shape, TermFilter
+from annotator.api.base import (
+    Filters,
+    IdFilter,
+    Number,
+    ProjectEndpoint,
+    Shape,
+    TermFilter,
+    YesNoFilter,
+)
 from annotator.models import Edit, Entity, Role
 from annotator.models.graph import LONGEST_NAME
 from annotator.queries.graph.duplicates import duplicates
 from annotator.queries.graph.entities import (
     KNOWN,
+    Named,
     access_edit,
     access_entity,
     access_name,
-    named_with,
 )
 
 
@@ -90,16 +97,22 @@ class Pairs(Shape):
 class EntityFilters(Filters):
     name = filters.CharFilter(method="named", help_text="A part of its name or of an alias.")
     type = TermFilter("types")
-    uid = filters.CharFilter()
+    uid = filters.CharFilter(method="exported_as")
 
     def named(self, entities: QuerySet[Entity], field: str, text: str) -> QuerySet[Entity]:
-        found = named_with(self.project, text).annotate(own=Coalesce("root", "pk"))
-        return entities.filter(pk__in=found.values("own"))
+        named = Named(self.project, text)
+        if named.few is not None:
+            self.leads.append(Entity.objects.filter(pk__in=named.few).values_list("pk", flat=True))
+        return entities.filter(named.at("pk"))
+
+    def exported_as(self, entities: QuerySet[Entity], field: str, uid: str) -> QuerySet[Entity]:
+        self.leads.append(Entity.objects.filter(uid=uid).values_list("pk", flat=True))
+        return entities.filter(uid=uid)
 
 
 class EditFilters(Filters):
     entity = IdFilter()
-    undone = filters.BooleanFilter()
+    undone = YesNoFilter()
 
 
 class Entities(ProjectEndpoint):
@@ -110,7 +123,8 @@ class Entities(ProjectEndpoint):
     def get(self, request: Request) -> Response:
         """List the entities that have a fact, or that someone has named."""
         known = self.project.entities.filter(KNOWN, root=None)
-        return self.page(known.prefetch_related("aliases").order_by("id"))
+        listed = known.prefetch_related("aliases").order_by("id")
+        return self.page(listed, scope=self.project.entities.all())
 
 
 class OneEntity(ProjectEndpoint):

@@ -1,20 +1,27 @@
 from typing import Any
 
 from django.db.models import Q, QuerySet
-from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.actions.graph import rulings
-from annotator.api.base import Filters, IdFilter, Number, ProjectEndpoint, Shape, TermFilter
+from annotator.api.base import (
+    Filters,
+    IdFilter,
+    Number,
+    ProjectEndpoint,
+    Shape,
+    TermFilter,
+    YesNoFilter,
+)
 from annotator.api.entities import End
 from annotator.models import Evidence, Fact, Role, Ruling
 from annotator.models.graph import LONGEST_NAME
 from annotator.queries.graph.choice import Choice
 from annotator.queries.graph.entities import access_entity
-from annotator.queries.graph.facts import access_fact, access_ruling, evidence_of
+from annotator.queries.graph.facts import access_fact, access_ruling, chosen_facts, evidence_of
 from extraction import types
 
 
@@ -94,11 +101,13 @@ class FactFilters(Filters):
 
     def about(self, facts: QuerySet[Fact], field: str, entity_id: int) -> QuerySet[Fact]:
         entity = access_entity(self.project, entity_id)
-        return facts.filter(Q(head=entity) | Q(tail=entity))
+        own = Q(head=entity) | Q(tail=entity)
+        self.leads.append(Fact.objects.filter(own).values_list("pk", flat=True))
+        return facts.filter(own)
 
 
 class RulingFilters(Filters):
-    holds = filters.BooleanFilter()
+    holds = YesNoFilter()
     relation = TermFilter("relations")
 
 
@@ -110,8 +119,8 @@ class Facts(ProjectEndpoint):
     @extend_schema(parameters=[Narrowing])
     def get(self, request: Request) -> Response:
         """List the facts."""
-        facts = choice_of(self, self.parameters(Narrowing)).facts(self.project)
-        return self.page(facts.select_related("head", "tail").order_by("id"), Narrowing().fields)
+        choice = choice_of(self, self.parameters(Narrowing))
+        return self.page(chosen_facts(self.project, choice), Narrowing().fields)
 
 
 class OneFact(ProjectEndpoint):

@@ -3,7 +3,6 @@ from typing import Any
 
 import msgspec
 from django.utils.translation import gettext as _
-from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
@@ -12,7 +11,14 @@ from rest_framework.response import Response
 
 from annotator.actions.imports import undoing, uploads
 from annotator.actions.imports.files import ImportOptions, checked
-from annotator.api.base import Filters, IdFilter, ProjectEndpoint, Shape, refuse_unknown
+from annotator.api.base import (
+    Filters,
+    IdFilter,
+    ProjectEndpoint,
+    Shape,
+    YesNoFilter,
+    refuse_unknown,
+)
 from annotator.api.jobs import JobShape
 from annotator.api.schema import reference_to
 from annotator.models import ImportedFile, LeftOut
@@ -79,7 +85,7 @@ class Item(Shape):
 
 class ImportFilters(Filters):
     job = IdFilter()
-    undone = filters.BooleanFilter()
+    undone = YesNoFilter()
 
 
 class Imports(ProjectEndpoint):

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.actions.training import requests, versions
-from annotator.api.base import Filters, Number, ProjectEndpoint, Shape
+from annotator.api.base import Filters, Number, ProjectEndpoint, Shape, YesNoFilter
 from annotator.api.jobs import JobShape
 from annotator.models import ModelKind
 from annotator.queries.training import access_version
@@ -42,7 +42,7 @@ class Schedule(Shape):
 
 class VersionFilters(Filters):
     kind = filters.ChoiceFilter(choices=ModelKind.choices)
-    active = filters.BooleanFilter()
+    active = YesNoFilter()
 
 
 class Versions(ProjectEndpoint):

@@ -5,12 +5,16 @@ from typing import IO, Any
 
 import msgspec
 from django.utils.translation import gettext as _
+from rest_framework import serializers
 from rest_framework.exceptions import ParseError
 from rest_framework.negotiation import DefaultContentNegotiation
-from rest_framework.pagination import PageNumberPagination
+from rest_framework.pagination import BasePagination
 from rest_framework.parsers import BaseParser
 
+from annotator.queries.paging import DEEPEST, END
+
 MAX_MEGABYTES = 4
+LARGEST = 2**63 - 1
 
 
 class BoundedJSONParser(BaseParser):
@@ -31,10 +35,29 @@ class BoundedJSONParser(BaseParser):
             raise ParseError(str(error)) from error
 
 
-class Pages(PageNumberPagination):
-    page_size = 100
-    page_size_query_param = "page_size"
-    max_page_size = 1000
+class Paging(serializers.Serializer[Any]):
+    page_size = serializers.IntegerField(min_value=1, max_value=1000, default=100)
+    after = serializers.IntegerField(
+        min_value=0, max_value=LARGEST, required=False, help_text="Only those with a greater id."
+    )
+    before = serializers.RegexField(
+        rf"^({END}|[0-9]{{1,18}})$",
+        required=False,
+        help_text=f"The last of those with a lesser id. `{END}` gives the last of all.",
+    )
+    page = serializers.IntegerField(
+        min_value=1, max_value=DEEPEST, required=False, help_text="Where the order is not by id."
+    )
+
+
+class Pages(BasePagination):
+    """Only describes a list's answer, which `Endpoint.page` writes."""
+
+    def get_paginated_response_schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        address = {"type": ["string", "null"], "format": "uri"}
+        count = {"type": ["integer", "null"], "description": "Null if it would take long to count."}
+        parts = {"count": count, "next": address, "previous": address, "results": schema}
+        return {"type": "object", "required": list(parts), "properties": parts}
 
 
 class AnyAccepted(DefaultContentNegotiation):

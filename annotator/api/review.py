@@ -9,7 +9,15 @@ from rest_framework.response import Response
 
 from annotator.actions.review import verdicts
 from annotator.actions.review.passages import Review, save_review
-from annotator.api.base import Filters, IdFilter, Number, ProjectEndpoint, Shape, TermFilter
+from annotator.api.base import (
+    Filters,
+    IdFilter,
+    Number,
+    ProjectEndpoint,
+    Shape,
+    TermFilter,
+    YesNoFilter,
+)
 from annotator.api.labels import (
     LabelsShape,
     Text,
@@ -86,7 +94,7 @@ class TripleFilters(Filters):
 
 
 class VerdictFilters(TripleFilters):
-    accepted = filters.BooleanFilter()
+    accepted = YesNoFilter()
     reviewer = filters.CharFilter("reviewer__username", "iexact")
     since = filters.IsoDateTimeFilter("created_at", "gte")
 
@@ -114,7 +122,9 @@ class Verdicts(ProjectEndpoint):
 
     def get(self, request: Request) -> Response:
         """List the verdicts."""
-        return self.page(history.verdicts(self.project).order_by("id"))
+        return self.page(
+            history.verdicts(self.project).order_by("id"), scope=self.project.verdicts.all()
+        )
 
     @extend_schema(request=NewVerdict, responses={201: VerdictShape})
     def post(self, request: Request) -> Response:

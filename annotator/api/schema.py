@@ -11,7 +11,9 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiResponse
 
 from annotator.actions.imports.options import ImportOptions
+from annotator.api.base import YesNoFilter
 from annotator.api.errors import Problem
+from annotator.api.protocol import Paging
 from ontology.spec import OntologySpec
 
 _REFERENCE = "#/components/schemas/{name}"
@@ -63,7 +65,7 @@ def _type_of(own: filters.Filter) -> dict[str, Any]:
             return {"type": "array", "items": choice}
         case filters.ChoiceFilter():
             return choice
-        case filters.BooleanFilter():
+        case YesNoFilter():
             return {"type": "boolean"}
         case filters.IsoDateTimeFilter():
             return {"type": "string", "format": "date-time"}
@@ -93,6 +95,9 @@ class Schema(AutoSchema):
         if role_for := getattr(self.view, "role_for", None):
             rest += f"\n\nRole: {role_for(self.method).name.lower()}."
         return rest.strip()
+
+    def get_override_parameters(self) -> list[Any]:
+        return [Paging] if self._is_list_view() else []
 
     def _is_list_view(self, serializer: Any = None) -> bool:
         return self.method == "GET" and getattr(self.view, "filterset_class", None) is not None

@@ -114,6 +114,7 @@ class Passage(models.Model):
             ),
         ]
         indexes = [
+            models.Index(fields=["project", "id"], name="passage_by_age"),
             models.Index(fields=["project", "digest"], name="passage_by_text"),
             models.Index(fields=["project", "split", "state"], name="passage_by_split"),
             models.Index(

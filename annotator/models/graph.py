@@ -56,6 +56,7 @@ class Entity(models.Model):
                 fields=["project", "-degree", "key", "type", "root", "listed"],
                 name="entity_by_degree",
             ),
+            models.Index(fields=["project", "id"], name="entity_by_age"),
             # Without statistics SQLite would rather scan that one than fetch rows by their key.
             models.Index(fields=["project", "key", "type", "root"], name="entity_by_key"),
             _where_set("root", "entity_by_root"),
@@ -66,7 +67,7 @@ class Entity(models.Model):
 class Fact(models.Model):
     """An edge between two roots. It exists exactly as long as evidence is filed under it."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="facts")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="facts", db_index=False)
     claim = models.BigIntegerField()
     head = models.ForeignKey(Entity, models.CASCADE, related_name="outgoing", db_index=False)
     relation = models.ForeignKey(RelationType, models.PROTECT, related_name="+", db_index=False)
@@ -77,10 +78,35 @@ class Fact(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "claim"], name="one_edge_a_fact")]
         indexes = [
+            models.Index(fields=["project", "id"], name="fact_by_age"),
+            models.Index(
+                fields=["project", "sources"], condition=Q(sources__gt=1), name="fact_by_sources"
+            ),
             models.Index(fields=["project", "relation", "first_evidence"], name="fact_in_order"),
             models.Index(fields=["head", "relation", "-sources", "tail"], name="fact_by_head"),
             models.Index(fields=["tail", "relation", "-sources", "head"], name="fact_by_tail"),
             models.Index(fields=["head", "tail"], name="fact_by_ends"),
+        ]
+
+
+class GraphCount(models.Model):
+    """A project's facts of one relation, or its entities of one type that have a fact.
+
+    When two types merge their rows stay, and only the sum is a count.
+    """
+
+    class Of(models.TextChoices):
+        FACTS = "facts"
+        ENTITIES = "entities"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    of = models.CharField(max_length=8, choices=Of, db_column="counted")
+    term = models.BigIntegerField()  # the id of the relation or type
+    count = models.BigIntegerField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "of", "term"], name="one_graph_count")
         ]
 
 

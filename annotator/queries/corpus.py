@@ -1,5 +1,5 @@
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet
@@ -18,6 +18,8 @@ from annotator.models import (
     Verdict,
 )
 from annotator.queries.imports import IMPORTED_LABELS, rows_of, sharers
+from annotator.queries.paging import Listing, is_few
+from annotator.queries.text import holds_all
 
 EVALUATION = (Split.VALIDATION, Split.TEST)
 
@@ -55,31 +57,43 @@ def access_document(project: Project, document_id: int) -> Document:
     return get_object_or_404(project.documents, pk=document_id)
 
 
-def documents(project: Project, search: Search | None = None) -> QuerySet[Document]:
+def documents(project: Project, search: Search, *order: str) -> Listing:
     """A document is found by its name, or by any one of its passages."""
-    found, search = project.documents.all(), search or Search()
+    found = project.documents.order_by(*order).prefetch_related("assignments__user", "tags")
     if search.tag:
-        found = found.filter(tags__name=search.tag)
-    inside = Passage.objects.filter(_narrowed(search), document=OuterRef("pk"))
+        found = found.filter(pk__in=_tagged(project, search.tag))
+    if not (search.text or search.is_about_passages):
+        return Listing(found)
+    inside = Passage.objects.filter(document=OuterRef("pk")).filter(_narrowed(search))
+    named = holds_all("name", search.text)
+    if search.is_about_passages:
+        named &= Q(Exists(inside))
     if search.text:
-        named = Q(*(Q(name__icontains=word) for word in search.text.split()))
-        if search.is_about_passages:
-            named &= Q(Exists(inside))
-        found = found.filter(named | Q(Exists(inside.filter(_holding(search.text)))))
-    elif search.is_about_passages:
-        found = found.filter(Exists(inside))
-    return found.order_by("-goes_first", "-id").prefetch_related("assignments__user", "tags")
+        named |= Q(Exists(inside.filter(holds_all("text", search.text))))
+    if is_few(project.passages.all()):
+        return Listing(found.filter(named))
+    return Listing(found.filter(named).order_by(order[-1]), project.documents.all(), first_look=1)
 
 
-def passages(project: Project, search: Search) -> QuerySet[Passage]:
-    found = project.passages.filter(_narrowed(search), _holding(search.text))
+def passages(project: Project, search: Search, document: int | None = None) -> Listing:
+    scope = (
+        project.passages.all() if document is None else Passage.objects.filter(document=document)
+    )
+    found = project.passages.filter(_narrowed(search), holds_all("text", search.text))
+    found = found.filter(Q() if document is None else Q(document=document))
+    listing = Listing(found.order_by("id").prefetch_related("document"), scope)
     if search.tag:
-        found = found.filter(document__in=Tag.objects.filter(name=search.tag).values("document"))
-    return found.order_by("id")
+        tagged = Q(document__in=_tagged(project, search.tag))
+        listing = listing.filter(tagged).led_by(Passage.objects.filter(tagged))
+    if search.state or search.split:
+        splits = [search.split] if search.split else Split.values
+        states = [search.state] if search.state else Passage.State.values
+        listing = listing.led_by(project.passages.filter(split__in=splits, state__in=states))
+    return listing
 
 
-def _holding(words: str) -> Q:
-    return Q(*(Q(text__icontains=word) for word in words.split()))
+def _tagged(project: Project, name: str) -> QuerySet[Tag, Any]:
+    return Tag.objects.filter(document__project=project, name=name).values("document")
 
 
 def _narrowed(search: Search) -> Q:

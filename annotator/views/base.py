@@ -8,8 +8,6 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.exceptions import BadRequest, ValidationError
-from django.core.paginator import Page, Paginator
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils.cache import add_never_cache_headers
@@ -18,7 +16,9 @@ from django.views.decorators.http import require_http_methods
 
 from annotator.actions.base import ConflictError, RefusedError, refusing
 from annotator.models import Member, Role
+from annotator.queries.paging import Listing, Rows, Stretch, stretch_of_long
 from annotator.queries.projects import access_project
+from annotator.views.paging import Numbered, numbered, place_in
 
 Arguments = ParamSpec("Arguments")
 MemberView = Callable[Concatenate[HttpRequest, Member, Arguments], HttpResponseBase]
@@ -77,8 +77,14 @@ def download(content: Iterator[bytes], content_type: str, name: str) -> Streamin
     return StreamingHttpResponse(content, content_type + charset, headers=headers)
 
 
-def page_of(request: HttpRequest, rows: QuerySet[Any]) -> Page[Any]:
-    return Paginator(rows, 50).get_page(request.GET.get("page"))
+def page_of(
+    request: HttpRequest, rows: Rows | Listing, scope: Rows | None = None, size: int = 50
+) -> Numbered | Stretch:
+    """For parts/pages.html. With a scope, put the list in `<div id="listed">`."""
+    listing = rows if isinstance(rows, Listing) else Listing(rows, scope)
+    if short := listing.if_short():
+        return numbered(request, short.rows, size, short.count)
+    return stretch_of_long(listing, place_in(request), size)
 
 
 def posted_number(request: HttpRequest, name: str) -> int:

@@ -3,8 +3,6 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import User
-from django.core.paginator import Page
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
@@ -24,6 +22,7 @@ from annotator.models import (
 )
 from annotator.queries import corpus
 from annotator.queries.imports import rows_of
+from annotator.queries.paging import Listing
 from annotator.queries.training import settled_labels
 from annotator.views.base import page, page_of, page_or_fragment, posted_number, project_view
 from annotator.views.jobs import job_list
@@ -100,7 +99,8 @@ class DocumentForm(forms.Form):
 def documents(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     form = SearchForm(project, request.GET)
-    listed = page_of(request, corpus.documents(project, search := form.search()))
+    found = corpus.documents(project, search := form.search(), "-goes_first", "-id")
+    listed = page_of(request, found)
     progress = corpus.progress_by_document(list(listed))
     jobs = job_list(project, [Job.Kind.IMPORT, Job.Kind.REMOVE], 20)
     jobs["jobs"] = [job for job in jobs["jobs"] if job.unfinished]
@@ -145,12 +145,12 @@ def document(request: HttpRequest, member: Member, document_id: int) -> HttpResp
             if is_names
             else ("head__type", "tail__type", "relation")
         )
-        shown = {"page": page_of(request, rows.select_related(*related).order_by("line", "id"))}
+        shown = {"page": page_of(request, rows.select_related(*related).order_by("id"))}
         return page(
             request, member, "corpus/table", document=found, form=form, is_names=is_names, **shown
         )
     filters = SearchForm(project, request.GET, with_tags=False)
-    inside = corpus.passages(project, search := filters.search()).filter(document=found)
+    inside = corpus.passages(project, search := filters.search(), found.pk)
     readable = _readable(request, project, inside, search)
     return page(
         request, member, "corpus/document", document=found, form=form, search=filters, **readable
@@ -173,9 +173,9 @@ def delete_document(request: HttpRequest, member: Member, document_id: int) -> H
 
 
 def _readable(
-    request: HttpRequest, project: Project, found: QuerySet[Passage], search: corpus.Search
+    request: HttpRequest, project: Project, found: Listing, search: corpus.Search
 ) -> dict[str, Any]:
-    listed: Page[Passage] = page_of(request, found.prefetch_related("document"))
+    listed = page_of(request, found)
     settled = settled_labels(project, listed)
     rows = []
     for passage in listed:

@@ -64,15 +64,32 @@ class Choice:
         if self.tags:
             tagged = Evidence.objects.filter(document__in=self.documents(project))
             facts = facts.filter(pk__in=tagged.values("fact"))
-        return self._counted(project, facts)
+        return self.counted(project, facts)
 
     def among(self, project: Project, facts: QuerySet[Fact]) -> QuerySet[Fact]:
         """As `facts`, for the few that the caller has picked by their ends."""
         if self.tags:
             facts = facts.filter(Exists(self.evidence(project, OuterRef("pk"))))
-        return self._counted(project, facts)
+        return self.counted(project, facts)
 
-    def _counted(self, project: Project, facts: QuerySet[Any]) -> QuerySet[Fact]:
+    def leads(self, project: Project) -> list[QuerySet[Any, int]]:
+        """Ids that an index gives. Each set holds all its facts. That of the tags is first."""
+        facts, leads = Fact.objects.filter(project=project), list[QuerySet[Any, int]]()
+        if self.tags:
+            tagged = Evidence.objects.filter(document__in=self.documents(project))
+            if self.relations:
+                tagged = tagged.filter(relation__in=self.relations)
+            leads.append(
+                tagged.alias(filed=F("fact") + 0).filter(filed__gt=0).values_list("fact", flat=True)
+            )
+        if self.least_evidence > 1:  # the first condition is that of the index
+            well_known = facts.filter(sources__gt=1).filter(sources__gte=self.least_evidence)
+            leads.append(well_known.values_list("pk", flat=True))
+        if self.relations:
+            leads.append(facts.filter(relation__in=self.relations).values_list("pk", flat=True))
+        return leads
+
+    def counted(self, project: Project, facts: QuerySet[Any]) -> QuerySet[Fact]:
         if self.relations:
             facts = facts.filter(relation__in=self.relations)
         facts = facts.annotate(count=self.count(project, "pk") if self.tags else F("sources"))

@@ -1,21 +1,15 @@
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Func, IntegerField, Q, QuerySet, Value
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.shortcuts import get_object_or_404
 
 from annotator.models import Edit, Entity, Evidence, Project, Ruling
 from annotator.models.graph import key_of
-
-
-class Position(Func):
-    """Of a part in a text, from 1. It is quicker than LIKE, and has no wildcards."""
-
-    function = "instr"
-    output_field = IntegerField()
-
-    def as_postgresql(self, compiler, connection):  # type: ignore[no-untyped-def]
-        return self.as_sql(compiler, connection, function="strpos")
-
+from annotator.queries.paging import FEW
+from annotator.queries.text import holds
 
 KNOWN = Q(degree__gt=0) | Q(root__isnull=False) | Q(listed=True)  # the rest have lost their facts
 
@@ -79,7 +73,29 @@ def is_in_use(entity: Entity) -> bool:
 
 def named_with(project: Project, text: str) -> QuerySet[Entity]:
     """Entities and aliases whose name holds the text, whatever its width, case and spacing."""
-    return project.entities.alias(at=Position("key", Value(key_of(text)))).filter(at__gt=0)
+    return project.entities.filter(holds("key", key_of(text)))
+
+
+@dataclass(frozen=True)
+class Named:
+    """The entities whose name, or one of whose aliases, holds the text."""
+
+    project: Project
+    text: str
+
+    @cached_property
+    def few(self) -> list[int] | None:
+        """Their ids, unless there are many."""
+        roots = named_with(self.project, self.text).values_list(Coalesce("root", "pk"), flat=True)
+        return ids if len(ids := list(roots[: FEW + 1])) <= FEW else None
+
+    def at(self, path: str) -> Q:
+        """A condition that is quick to try on one row, which `path` leads from to the entity."""
+        if self.few is not None:
+            return Q((f"{path}__in", self.few))
+        key = key_of(self.text)
+        aliases = Entity.objects.filter(holds("key", key), root=OuterRef(path))
+        return holds("key" if path == "pk" else f"{path}__key", key) | Q(Exists(aliases))
 
 
 def search(project: Project, text: str, most: int = 50, type_id: int | None = None) -> list[Hit]:

@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
 from django.shortcuts import get_object_or_404
 
 from annotator.models import Annotation, Entity, Evidence, Fact, Passage, Project, Proposal, Ruling
 from annotator.queries.graph.choice import EVERYTHING, Choice
-from annotator.queries.graph.entities import group_of, named_with
+from annotator.queries.graph.entities import Named, group_of
 from annotator.queries.graph.lens import OTHER, Lens
+from annotator.queries.graph.neighbourhood import bundles
+from annotator.queries.graph.tallies import facts_by_relation
+from annotator.queries.paging import FEW, Listing
 
 
 def access_fact(project: Project, fact_id: int) -> Fact:
@@ -28,19 +31,25 @@ def with_sources(evidence: QuerySet[Evidence]) -> QuerySet[Evidence]:
 
 
 def evidence_of(fact: Fact) -> QuerySet[Evidence]:
-    return with_sources(EVERYTHING.evidence(fact.project, fact.pk)).prefetch_related(
+    evidence = with_sources(EVERYTHING.evidence(fact.project, fact.pk))
+    return (evidence if fact.sources <= FEW else evidence.order_by("pk")).prefetch_related(
         "document__tags"
     )
 
 
-def evidence_about(entity: Entity, choice: Choice = EVERYTHING) -> QuerySet[Evidence]:
-    group = group_of(entity.pk).values("pk")
-    named = Evidence.objects.filter(Q(head__in=group) | Q(tail__in=group)).exclude(fact=None)
+def evidence_about(entity: Entity, choice: Choice = EVERYTHING) -> Listing:
+    """In the order of its import."""
+    group = list(group_of(entity.pk).values_list("pk", flat=True))
+    named = Evidence.objects.filter(Q(head__in=group) | Q(tail__in=group))
+    rows = named.exclude(fact=None)
+    leads = [named.values_list("pk", flat=True)]
     if choice.tags:
-        named = named.filter(document__in=choice.documents(entity.project))
+        tagged = Evidence.objects.filter(document__in=choice.documents(entity.project))
+        rows, leads = rows & tagged, [*leads, tagged.values_list("pk", flat=True)]
     if choice.relations:
-        named = named.filter(relation__in=choice.relations)
-    return with_sources(named).select_related("fact__head", "fact__tail").order_by("document", "pk")
+        rows = rows.filter(relation__in=choice.relations)
+    rows = with_sources(rows).select_related("fact__head", "fact__tail").order_by("pk")
+    return Listing(rows, Evidence.objects.all(), leads)
 
 
 def first_evidence(project: Project, facts: Sequence[Fact], choice: Choice) -> list[Evidence]:
@@ -59,25 +68,54 @@ def first_evidence(project: Project, facts: Sequence[Fact], choice: Choice) -> l
     return [found[fact.pk] for fact in facts if fact.pk in found]
 
 
-def listed_facts(lens: Lens, entity: Entity | None, text: str) -> QuerySet[Fact]:
-    """An entity's, with the most evidence first; or all, with the newest first."""
-    project = lens.project
-    named = named_with(project, text).values_list(Coalesce("root", "pk"))
-    if entity is None:
-        facts = lens.choice.facts(project).order_by("-pk")
-        if text:
-            facts = facts.filter(Q(head__in=named) | Q(tail__in=named))
-        if lens.types:
-            facts = facts.filter(Q(head__type__in=lens.types) | Q(tail__type__in=lens.types))
-    else:
-        sides = Q()
-        for end, other in OTHER.items():
-            side = lens.facts_at(end, [entity.pk]).filter(
-                Q(**{f"{other}__in": named}) if text else Q()
-            )
-            sides |= Q(pk__in=side.values("pk"))
-        facts = lens.choice.among(project, Fact.objects.filter(sides)).order_by("-sources", "pk")
-    return facts.prefetch_related("head", "tail")
+def chosen_facts(project: Project, choice: Choice) -> Listing:
+    """The oldest first."""
+    counts = facts_by_relation(project)
+    count = sum(counts[relation] for relation in set(choice.relations or counts))
+    return Listing(
+        choice.among(project, project.facts.select_related("head", "tail").order_by("pk")),
+        project.facts.all(),
+        choice.leads(project),
+        count if choice == Choice(choice.relations) else None,
+    )
+
+
+def listed_facts(lens: Lens, entity: Entity | None, text: str) -> Listing:
+    """An entity's, with the most evidence first; or a hub's, or all, with the newest first."""
+    listing = chosen_facts(lens.project, lens.choice)
+    listing = replace(listing, rows=listing.rows.order_by("-pk"))
+    if entity:
+        return _facts_around(listing, lens, entity, text)
+    if lens.types:
+        listing = listing.filter(Q(head__type__in=lens.types) | Q(tail__type__in=lens.types))
+    if text:
+        named = Named(lens.project, text)
+        listing = listing.filter(named.at("head") | named.at("tail"))
+        if named.few is not None:
+            ends = Q(head__in=named.few) | Q(tail__in=named.few)
+            listing = listing.led_by(Fact.objects.filter(ends))
+    return listing
+
+
+def _facts_around(listing: Listing, lens: Lens, entity: Entity, text: str) -> Listing:
+    named = Named(lens.project, text)
+    sides = Q()
+    for end, other in OTHER.items():
+        sides |= lens.leading_on(end, [entity.pk]) & (named.at(other) if text else Q())
+    own = Fact.objects.filter(Q(head=entity) | Q(tail=entity))
+    if lens.choice.relations:
+        own = own.filter(relation__in=lens.choice.relations)
+    listing = listing.filter(sides).led_by(own)
+    if short := listing.if_short():
+        return replace(short, rows=short.rows.order_by("-sources", "pk"))
+    return replace(listing, count=entity.degree if lens.is_clear and not text else None)
+
+
+def strongest_facts(lens: Lens, entity: Entity, most: int) -> list[Fact]:
+    arcs = [arc for bundle in bundles(lens, [entity.pk], most) for arc in bundle.arcs]
+    ids = [arc.id for arc in sorted(arcs, key=lambda arc: -arc.evidence)[:most]]
+    facts = lens.choice.among(lens.project, Fact.objects.filter(pk__in=ids))
+    return list(facts.select_related("head", "tail").order_by("-sources", "pk"))
 
 
 def proposers(evidence: Sequence[Evidence]) -> dict[int | None, list[Proposal]]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotator.models import Entity, Fact, Project
 from annotator.queries.graph.choice import EVERYTHING, Choice
@@ -33,6 +33,7 @@ class Bundle:
     relation: int
     end: End | None  # where the entity stands; None if the relation is symmetric
     total: int = 0
+    is_counted: bool = True  # or there may be more than the total
     arcs: list[Arc] = field(default_factory=list)  # those with the most evidence
 
     def holds(self, arc: Arc) -> bool:
@@ -61,17 +62,19 @@ class Lens:
     def is_clear(self) -> bool:
         return self == Lens(self.project)
 
-    def facts_at(self, end: End, entities: list[int]) -> QuerySet[Any]:
-        """Those that lead on from these entities, which stand at that end."""
-        facts, other = Fact.objects.filter(**{f"{end}__in": entities}), OTHER[end]
+    def leading_on(self, end: End, entities: list[int]) -> Q:
+        """Facts that lead on from these entities, which stand at that end. The choice is apart."""
+        facts, other = Q((f"{end}__in", entities)), OTHER[end]
         if self.leaving == other:
-            relations = self.project.catalogue.relations
-            facts = facts.filter(relation__in=[term.pk for term in relations if term.symmetric])
+            facts &= Q(relation__in=[r.pk for r in self.project.catalogue.relations if r.symmetric])
         if self.types:
-            facts = facts.filter(**{f"{other}__type__in": self.types})
+            facts &= Q((f"{other}__type__in", self.types))
         if self.avoided:
-            facts = facts.exclude(**{f"{other}__in": self.avoided})
-        return self.choice.among(self.project, facts)
+            facts &= ~Q((f"{other}__in", self.avoided))
+        return facts
+
+    def facts_at(self, end: End, entities: list[int]) -> QuerySet[Any]:
+        return self.choice.among(self.project, Fact.objects.filter(self.leading_on(end, entities)))
 
     def arcs_among(self, entities: list[int], most: int) -> list[Arc]:
         facts = Fact.objects.filter(head__in=entities, tail__in=entities)

@@ -1,17 +1,22 @@
 """The graph at a glance."""
 
 from collections import Counter, defaultdict
+from itertools import islice
 from typing import NamedTuple
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 
-from annotator.models import Entity, Project
+from annotator.models import Entity, Fact, Project
 from annotator.queries.graph.choice import Choice
 from annotator.queries.graph.entities import in_graph
-from annotator.queries.graph.lens import Arc, Lens, Scene, entities_by_id
+from annotator.queries.graph.lens import Arc, Lens, Scene, arcs, entities_by_id
+from annotator.queries.graph.tallies import count_facts, entities_by_type, facts_by_relation
 
 _CANDIDATES = 150
 _IN_THE_PICTURE = 30
+_BEST = 10
+_READ_WHOLE = 10_000  # facts in the project
+_SAMPLE = 2000
 
 
 class Overview(NamedTuple):
@@ -19,6 +24,7 @@ class Overview(NamedTuple):
     facts_by_relation: dict[int, int]
     best_connected: list[tuple[Entity, int]]
     scene: Scene
+    is_part: bool
 
 
 def chosen_entities(project: Project, choice: Choice) -> QuerySet[Entity]:
@@ -29,30 +35,49 @@ def chosen_entities(project: Project, choice: Choice) -> QuerySet[Entity]:
 
 
 def overview(lens: Lens) -> Overview:
-    project, choice = lens.project, lens.choice
-    by_type = chosen_entities(project, choice).values_list("type").annotate(Count("pk"))
-    by_relation = choice.facts(project).values_list("relation").annotate(Count("pk"))
-    degrees = _best_connected(lens)
-    entities = entities_by_id(list(degrees))
-    shown, arcs = _backbone(list(degrees), lens.arcs_among(list(degrees), 20 * _CANDIDATES))
+    """Filters that pass many facts of a large graph give an overview of some of those."""
+    project, is_part = lens.project, False
+    if lens.choice.is_everything:
+        by_type, by_relation = entities_by_type(project), facts_by_relation(project)
+        entities = in_graph(project).filter(Q(type__in=lens.types) if lens.types else Q())
+        degrees = dict(
+            entities.order_by("-degree", "key").values_list("pk", "degree")[:_CANDIDATES]
+        )
+        among = lens.arcs_among(list(degrees), 20 * _CANDIDATES)
+    else:
+        facts, is_part = _passing(lens)
+        ends = Counter(
+            end for _, _, *pair in facts for end in set(zip(pair[::2], pair[1::2], strict=True))
+        )
+        by_type = Counter(type_id for _, type_id in ends)
+        by_relation = Counter(fact[1] for fact in facts)
+        wanted = (row for row in ends.most_common() if row[0][1] in (lens.types or by_type))
+        degrees = {entity: degree for (entity, _), degree in islice(wanted, _CANDIDATES)}
+        joining = [f[0] for f in facts if f[2] in degrees and f[4] in degrees][: 20 * _CANDIDATES]
+        among = arcs(lens.choice.among(project, Fact.objects.filter(pk__in=joining)))
+        among.sort(key=lambda arc: (-arc.evidence, arc.id))
+    shown, drawn = _backbone(list(degrees), among)
+    found = entities_by_id([*shown, *islice(degrees, _BEST)])
     return Overview(
-        dict(by_type),
-        dict(by_relation),
-        [(entities[pk], degree) for pk, degree in degrees.items()],
-        Scene({pk: entities[pk] for pk in shown}, arcs),
+        by_type,
+        by_relation,
+        [(found[pk], degree) for pk, degree in islice(degrees.items(), _BEST)],
+        Scene({pk: found[pk] for pk in shown}, drawn),
+        is_part,
     )
 
 
-def _best_connected(lens: Lens) -> dict[int, int]:
-    if lens.choice.is_everything:
-        entities = in_graph(lens.project).filter(Q(type__in=lens.types) if lens.types else Q())
-        return dict(entities.order_by("-degree", "key").values_list("pk", "degree")[:_CANDIDATES])
-    degrees: Counter[int] = Counter()
-    for end in ("head", "tail"):
-        typed = Q(**{f"{end}__type__in": lens.types}) if lens.types else Q()
-        facts = lens.choice.facts(lens.project).filter(typed)
-        degrees.update(dict(facts.values_list(end).annotate(Count("pk"))))
-    return dict(degrees.most_common(_CANDIDATES))
+def _passing(lens: Lens) -> tuple[list[tuple[int, ...]], bool]:
+    """Facts with their ends' types, and whether there are more."""
+    project, choice = lens.project, lens.choice
+    facts, is_part = choice.facts(project), False
+    if count_facts(project) > _READ_WHOLE:
+        samples = [list(lead[: _SAMPLE + 1]) for lead in choice.leads(project)]
+        ids = min(samples, key=len)
+        facts = choice.among(project, Fact.objects.filter(pk__in=ids))
+        is_part = len(ids) > _SAMPLE
+    columns = "pk", "relation", "head", "head__type", "tail", "tail__type"
+    return list(facts.values_list(*columns)), is_part
 
 
 def _backbone(ranked: list[int], arcs: list[Arc]) -> tuple[list[int], list[Arc]]:

@@ -11,6 +11,7 @@ from annotator.queries.graph.lens import Arc, Bundle, Lens, Scene, entities_by_i
 from annotator.queries.graph.neighbourhood import bundles, neighbourhood
 from annotator.queries.graph.overview import overview
 from annotator.queries.graph.paths import LONGEST_PATH, shortest_paths
+from annotator.queries.paging import first_rows
 from annotator.views.base import from_htmx, page, page_or_fragment, project_view
 from annotator.views.graph.facts import fact_rows
 from annotator.views.graph.looking import (
@@ -46,10 +47,9 @@ def graph(request: HttpRequest, member: Member) -> HttpResponseBase:
         by_relation=_largest_first(found.facts_by_relation, catalogue.relations.by_id),
         entities=sum(found.entities_by_type.values()),
         facts=sum(found.facts_by_relation.values()),
-        best=[
-            (e, catalogue.types.by_id[e.type_id], n) for e, n in found.best_connected[:_IN_A_LIST]
-        ],
-        rows=fact_rows(lens, list(listed_facts(lens, None, "")[:_IN_A_LIST])),
+        best=[(e, catalogue.types.by_id[e.type_id], n) for e, n in found.best_connected],
+        is_part=found.is_part,
+        rows=fact_rows(lens, first_rows(listed_facts(lens, None, ""), _IN_A_LIST)),
         **filters(lens),
     )
 

@@ -1,6 +1,5 @@
 """The explorer keeps all its state in the address, so any view can be shared or come back to."""
 
-from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlencode
 
@@ -10,16 +9,11 @@ from django.urls import reverse
 from annotator.models import Entity, Project
 from annotator.queries.graph.choice import Choice, tag_names
 from annotator.queries.graph.lens import Bundle, End, Lens
+from annotator.views.paging import numbers
 
 _MOST_VALUES = 40
 _LEAVING: dict[str, End] = {"out": "head", "in": "tail"}
 _DIRECTIONS = {end: direction for direction, end in _LEAVING.items()}
-
-
-def numbers(values: Sequence[str]) -> list[int]:
-    return list(
-        dict.fromkeys(int(v) for v in values if v.isascii() and v.isdigit() and len(v) < 18)
-    )
 
 
 def number(request: HttpRequest, name: str, default: int = 0) -> int:

@@ -61,7 +61,8 @@ def picture_of(
                 boxes[str(entity.pk)].badge = f"+{more}" if lens.is_clear and more < 100 else "+"
     for bundle, count in scene.unshown:
         relation, owner = relations[bundle.relation], boxes[str(bundle.entity)]
-        key, name = f"{bundle.entity}-{bundle.relation}-{bundle.end}", _("%s more") % f"{count:,}"
+        key = f"{bundle.entity}-{bundle.relation}-{bundle.end}"
+        name = _("%s more") % f"{count:,}" if bundle.is_counted else _("More…")
         boxes[key] = rest = Box(key, name, _MUTED, to.bundle(bundle), relation.label, "more")
         head, tail = (rest, owner) if bundle.end == "tail" else (owner, rest)
         arrows.append(

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -19,7 +18,7 @@ from annotator.queries.graph.entities import (
     aliases_of,
     edits_of,
 )
-from annotator.queries.graph.facts import evidence_about, listed_facts
+from annotator.queries.graph.facts import evidence_about, strongest_facts
 from annotator.queries.graph.lens import Lens, entities_by_id
 from annotator.queries.graph.merges import lost_by_merging
 from annotator.views.base import back, page, page_of, posted_number, project_view
@@ -30,9 +29,9 @@ from annotator.views.graph.looking import (
     filters,
     lens_of,
     number,
-    numbers,
     typed,
 )
+from annotator.views.paging import numbered, numbers
 from annotator.views.quotes import quoted
 
 _TO_TICK = 200  # pieces of evidence on a page
@@ -69,7 +68,7 @@ def merge(request: HttpRequest, member: Member, entity_id: int) -> HttpResponse:
         lens = Lens(project)
         context["other"] = other
         context["sides"] = [
-            (side, aliases_of(side), fact_rows(lens, list(listed_facts(lens, side, "")[:4])))
+            (side, aliases_of(side), fact_rows(lens, strongest_facts(lens, side, 4)))
             for side in sorted((other, entity), key=lambda side: -side.degree)
         ]
         context["lost"] = [terms_of(project, f) for f in lost_by_merging(project, entity, other)]
@@ -88,9 +87,7 @@ def split(request: HttpRequest, member: Member, entity_id: int) -> HttpResponse:
         except RefusedError as refusal:  # shown here, so that the ticks are not lost
             error = refusal
     lens = lens_of(request, project)
-    listed = Paginator(evidence_about(entity, lens.choice), _TO_TICK).get_page(
-        request.GET.get("page")
-    )
+    listed = page_of(request, evidence_about(entity, lens.choice), size=_TO_TICK)
     rows = [
         {"evidence": e, "quote": quoted(e), **terms_of(project, e.fact)} for e in listed if e.fact
     ]
@@ -104,7 +101,7 @@ def duplicates(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         return _decide(request, member)
     found = likely.duplicates(project, text)
-    listed = Paginator(found.pairs, 30).get_page(request.GET.get("page"))
+    listed = numbered(request, found.pairs, 30)
     entities, types = (
         entities_by_id([pk for pair in listed for pk in pair[:2]]),
         project.catalogue.types,

@@ -19,6 +19,7 @@ from annotator.actions.settling import settle
 from annotator.models import Evidence, Passage, Proposal, Role
 from annotator.queries.graph.facts import evidence_about
 from annotator.queries.graph.merges import lost_by_merging
+from annotator.queries.graph.tallies import entities_by_type, facts_by_relation
 from extraction.text.names import fold
 from extraction.types import Entity, Labels, Prediction, Triple
 from ontology.labels import pack
@@ -114,7 +115,7 @@ class World:
 
     def split(self, a, b, c):
         entity = self.entity(a).root or self.entity(a)
-        edits.split(*self.by, entity, [pick(evidence_about(entity), b).pk], self.name(c))
+        edits.split(*self.by, entity, [pick(evidence_about(entity).rows, b).pk], self.name(c))
 
     def rename(self, a, b, c):
         edits.rename(*self.by, self.entity(a), self.name(b))
@@ -165,6 +166,8 @@ class World:
         for pk, entity in entities.items():
             assert (entity.degree, entity.root_id or pk) == (degrees[pk], root(pk))
             assert root(by_key[fold(entity.name)]) == root(pk)
+        assert facts_by_relation(project) == Counter(relation for _, relation, _ in derived)
+        assert entities_by_type(project) == Counter(entities[pk].type_id for pk in degrees)
         for p in project.proposals.all():
             expected = Proposal.Standing.NEW
             if {p.head_key, p.tail_key} <= set(by_key):

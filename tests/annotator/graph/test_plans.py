@@ -13,7 +13,7 @@ from tests.firms import FIRM, SUPPLIES, fact_between, named, state, tabulate
 
 GRAPH = r"FROM \W?annotator_(entity|fact|evidence)|UPDATE \W?annotator_(entity|fact|evidence)"
 READS_ALL = (
-    r"^SCAN (?!CONSTANT|\d+ CONSTANT|pair|annotator_proposal)"
+    r"^SCAN (?!CONSTANT|\d+ CONSTANT|pair|change|subquery|annotator_proposal)"
     r"|(entity|fact|evidence)\w* \(project_id=\?\)"
 )
 
