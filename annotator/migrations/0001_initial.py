@@ -624,6 +624,36 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="GraphCount",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "of",
+                    models.CharField(
+                        choices=[("facts", "Facts"), ("entities", "Entities")],
+                        db_column="counted",
+                        max_length=8,
+                    ),
+                ),
+                ("term", models.BigIntegerField()),
+                ("count", models.BigIntegerField()),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotator.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Flag",
             fields=[
                 (
@@ -712,6 +742,7 @@ class Migration(migrations.Migration):
                 (
                     "project",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="facts",
                         to="annotator.project",
@@ -1521,6 +1552,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="passage",
+            index=models.Index(fields=["project", "id"], name="passage_by_age"),
+        ),
+        migrations.AddIndex(
+            model_name="passage",
             index=models.Index(fields=["project", "digest"], name="passage_by_text"),
         ),
         migrations.AddIndex(
@@ -1597,6 +1632,24 @@ class Migration(migrations.Migration):
                 name="one_model_job_of_a_kind",
             ),
         ),
+        migrations.AddConstraint(
+            model_name="graphcount",
+            constraint=models.UniqueConstraint(
+                fields=("project", "of", "term"), name="one_graph_count"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="fact",
+            index=models.Index(fields=["project", "id"], name="fact_by_age"),
+        ),
+        migrations.AddIndex(
+            model_name="fact",
+            index=models.Index(
+                condition=models.Q(("sources__gt", 1)),
+                fields=["project", "sources"],
+                name="fact_by_sources",
+            ),
+        ),
         migrations.AddIndex(
             model_name="fact",
             index=models.Index(
@@ -1637,6 +1690,10 @@ class Migration(migrations.Migration):
                 fields=["project", "-degree", "key", "type", "root", "listed"],
                 name="entity_by_degree",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="entity",
+            index=models.Index(fields=["project", "id"], name="entity_by_age"),
         ),
         migrations.AddIndex(
             model_name="entity",

@@ -10,7 +10,10 @@ from extraction.formats import jsonl
 from extraction.formats.record import Record
 
 _NEW_PASSAGES = 1000
-_SEARCHES = ("", "?text=控股", "?text=none", "?state=disputed", "?split=test", f"?tag={TAG}")
+_SEARCHES = (
+    *("", "?before=end", "?text=控股", "?text=none", "?text=没有的词", f"?tag={TAG}"),
+    *("?state=disputed", "?split=test", "?relation=Owns", "?type=Product"),
+)
 
 
 def _new_file() -> dict[str, tuple[str, bytes]]:
@@ -22,16 +25,9 @@ def _new_file() -> dict[str, tuple[str, bytes]]:
 def searching(team: Team) -> None:
     person, project = team.manager, team.project
     document = project.documents.order_by("id")[1]
-    relation, kind = (
-        project.catalogue.relations.by_name["Owns"],
-        project.catalogue.types.by_name["Product"],
-    )
     for listing in ("documents/", "passages/"):
-        for query in (*_SEARCHES, "?page=99999"):
+        for query in _SEARCHES:
             person.open(listing + query)
-        person.open(f"{listing}?relation={relation.pk}", "a common relation")
-        person.open(f"{listing}?type={kind.pk}", "a type that is nowhere")
-        for query in (*_SEARCHES, "?relation=Owns", "?type=Product"):
             person.read(listing + query)
     person.read(f"passages/?after={project.passages.latest('id').pk - 100}", "the last ones")
     person.read(f"passages/?document={document.pk}", "of one document")

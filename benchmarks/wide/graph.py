@@ -34,7 +34,7 @@ def exploring(team: Team) -> None:
         person.open(f"{address}split/", name)
         person.open(f"{address}merge/?other={one.pk}", name)
     person.open(f"graph/path/?from={one.pk}&to={other.pk}", "between two small ones")
-    for query in ("", "?page=99999", f"?tag={TAG}", "?relation=Owns", "?name=公司", "?name=none"):
+    for query in ("", "?before=end", f"?tag={TAG}", "?relation=Owns", "?name=公司", "?name=none"):
         person.open(f"graph/facts/{query}")
     best = team.project.facts.filter(tail=sized["the largest hub"]).order_by("-sources")[0]
     person.open(f"graph/facts/{best.pk}/")

@@ -12,7 +12,7 @@ from annotator.models import Annotation, Entity, Evidence, Fact, Passage, Projec
 from annotator.queries.graph.choice import EVERYTHING, Choice
 from annotator.queries.graph.entities import Named, group_of
 from annotator.queries.graph.lens import OTHER, Lens
-from annotator.queries.graph.neighbourhood import bundles
+from annotator.queries.graph.neighbourhood import bundles, count_around
 from annotator.queries.graph.tallies import facts_by_relation
 from annotator.queries.paging import FEW, Listing
 
@@ -108,7 +108,7 @@ def _facts_around(listing: Listing, lens: Lens, entity: Entity, text: str) -> Li
     listing = listing.filter(sides).led_by(own)
     if short := listing.if_short():
         return replace(short, rows=short.rows.order_by("-sources", "pk"))
-    return replace(listing, count=entity.degree if lens.is_clear and not text else None)
+    return listing if text else replace(listing, count=count_around(lens, entity.pk))
 
 
 def strongest_facts(lens: Lens, entity: Entity, most: int) -> list[Fact]:

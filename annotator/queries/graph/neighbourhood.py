@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import islice, zip_longest
+from operator import or_
 from typing import Any
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
@@ -16,6 +18,7 @@ _AROUND_THE_CENTRE = 24
 _AROUND_AN_OPENED_ONE = 10
 _IN_A_FURTHER_RING = 20
 _READ_WHOLE = 200  # an entity's facts; of a hub, the index gives the best
+_GLIMPSED = 30
 _MOST_TRIED = 3000  # of a hub's facts, against the filters that no index holds
 
 
@@ -30,13 +33,24 @@ def bundles(lens: Lens, entities: Sequence[int], most: int = _AROUND_THE_CENTRE)
     return found.best(most)
 
 
+def count_around(lens: Lens, entity: int) -> int | None:
+    """Its facts, if the index alone can tell."""
+    return (
+        sum(_at(lens, end, [entity]).count() for end in OTHER) if lens == _indexed(lens) else None
+    )
+
+
 def _glimpses(lens: Lens, entities: Sequence[int]) -> list[Bundle]:
     """For a further ring, where a hub is not counted and any few of its facts will do."""
     small, hubs = _by_size(entities)
     found = _Bundles(lens)
     for end in OTHER:
-        tried = Q(*(Q(pk__in=_first(lens, end, [h])[:_READ_WHOLE]) for h in hubs), _connector=Q.OR)
-        for arc in arcs(_at(lens, end, small)) + arcs(_passing(lens, end, hubs, tried)):
+        some = arcs(_at(lens, end, small))
+        if hubs:
+            firsts = (_at(_indexed(lens), end, [hub]).values("pk")[:_GLIMPSED] for hub in hubs)
+            tried = reduce(or_, (Q(pk__in=first) for first in firsts))
+            some += arcs(_passing(lens, end, hubs, tried))
+        for arc in some:
             found.add(getattr(arc, end), arc.relation, end, [arc], 1)
     return found.best(_AROUND_AN_OPENED_ONE)
 
@@ -99,10 +113,6 @@ def _add_hub(found: _Bundles, lens: Lens, hub: int, most: int) -> None:
 def _indexed(lens: Lens) -> Lens:
     """With only the filters that the index of an entity's facts can apply."""
     return replace(lens, types=(), choice=replace(lens.choice, tags=()))
-
-
-def _first(lens: Lens, end: End, entities: list[int]) -> QuerySet[Any]:
-    return _at(_indexed(lens), end, entities).values("pk")
 
 
 def _passing(lens: Lens, end: End, entities: list[int], tried: Q) -> QuerySet[Any]:

@@ -87,7 +87,7 @@ def test_a_hub_stays_readable_and_says_what_it_leaves_out(
     for first, second in combinations(boxes, 2):
         apart, room = first.at - second.at, (first.size + second.size) / 2
         assert abs(apart.real) > room.real or abs(apart.imag) > room.imag
-    assert reviewer.get(boxes[-1].href).context["page"].paginator.count == 5000
+    assert reviewer.get(boxes[-1].href).context["page"].count == 5000
 
 
 def test_the_shortest_path_follows_arrows_and_avoids_hubs(project, reviewer):
