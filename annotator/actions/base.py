@@ -17,7 +17,10 @@ from ontology.spec import OntologyError
 
 Batch = TypeVar("Batch")
 
-_NARROWED = "SELECT narrowed FROM ontology_ontology WHERE id = %s"
+_NARROWED = """
+    SELECT narrowed FROM ontology_ontology o JOIN annotator_project p ON p.ontology_id = o.id
+    WHERE p.id = %s AND NOT deleted
+"""
 _locked: ContextVar[int | None] = ContextVar("locked_project", default=None)
 
 
@@ -66,7 +69,7 @@ def one_commit(project: Project) -> AbstractContextManager[None]:
 
 def _check_ontology(project: Project) -> None:
     """Labels that were checked against the ontology before it was narrowed must not get in."""
-    found = rows(_NARROWED, [project.ontology_id])
+    found = rows(_NARROWED, [project.pk])
     if not found:
         raise ConflictError(_("This project has been deleted."))
     if found[0][0] != project.ontology.narrowed:

@@ -1,7 +1,4 @@
-from functools import partial
-
 from django.contrib.auth.models import User
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -11,8 +8,6 @@ from annotator.actions.seats import recount_seats
 from annotator.actions.settling import reconcile
 from annotator.models import Member, Passage, Project, Role
 from annotator.queries.corpus import understaffed
-from annotator.queries.tables import file_names, rows_of
-from extraction.text.names import fold
 from ontology import building
 from ontology.spec import OntologySpec
 
@@ -66,15 +61,3 @@ def change_settings(
             informative_labelling=informative_labelling,
             guidelines=guidelines,
         )
-
-
-def delete_project(project: Project, typed_name: str) -> None:
-    """With its ontology, its files and its log. Accounts stay, and its jobs stop."""
-    if fold(typed_name) != fold(project.name):
-        raise RefusedError(_("That is not the project’s name. Nothing was deleted."))
-    with writing(project):
-        for rows in rows_of(project):
-            for name in file_names(rows):
-                transaction.on_commit(partial(default_storage.delete, name))
-            # Django's own delete would load every row, and stop at the first protected one.
-            rows._raw_delete(rows.db)

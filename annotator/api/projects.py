@@ -8,7 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.actions.members import add_member, remove_member
-from annotator.actions.projects import change_settings, create_project, delete_project
+from annotator.actions.project_deletion import delete_project
+from annotator.actions.projects import change_settings, create_project
 from annotator.api.base import Endpoint, Filters, Number, ProjectEndpoint, Shape
 from annotator.models import Member, Project, Role
 from annotator.queries.agreement import by_pair

@@ -21,6 +21,10 @@ from extraction.types import Progress, Stage
 
 class SiteCommand(BaseCommand):
     requires_system_checks = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath"),
+        *("--traceback", "--no-color", "--force-color"),
+    }
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:

@@ -208,6 +208,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("import", "Import"),
                             ("remove", "Remove a document"),
+                            ("purge", "Remove a deleted project"),
                             ("distant", "Distant labelling"),
                             ("download", "Prepare the download for OpenNRE"),
                             ("train_bag", "Train the bag model"),
@@ -405,6 +406,7 @@ class Migration(migrations.Migration):
                 ),
                 ("retrain_after", models.PositiveIntegerField(blank=True, null=True)),
                 ("is_sample", models.BooleanField(default=False)),
+                ("deleted", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "ontology",

@@ -44,6 +44,7 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         IMPORT = "import", _("Import")
         REMOVE = "remove", _("Remove a document")
+        PURGE = "purge", _("Remove a deleted project")
         DISTANT = "distant", _("Distant labelling")
         DOWNLOAD = "download", _("Prepare the download for OpenNRE")
         TRAIN_BAG = "train_bag", _("Train the bag model")

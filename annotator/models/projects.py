@@ -8,6 +8,11 @@ from ontology.catalogue import Catalogue, catalogue_of
 from ontology.models import Ontology
 
 
+class _NotDeleted(models.Manager["Project"]):
+    def get_queryset(self) -> models.QuerySet["Project"]:
+        return super().get_queryset().filter(deleted=False)
+
+
 class Project(models.Model):
     slug = models.SlugField(_("Short name"), unique=True)
     name = models.CharField(_("Name"), max_length=200)
@@ -29,7 +34,10 @@ class Project(models.Model):
     )
     retrain_after = models.PositiveIntegerField(null=True, blank=True)  # verdicts; null is never
     is_sample = models.BooleanField(default=False)
+    deleted = models.BooleanField(default=False)  # and a job is removing its rows
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = _NotDeleted()
 
     @property
     def catalogue(self) -> Catalogue:

@@ -4,8 +4,17 @@ import io
 import os
 import sys
 from importlib import import_module
+from importlib.metadata import version
 
-from django.core.management import execute_from_command_line
+from django.core.management import ManagementUtility, get_commands
+
+
+class _Program(ManagementUtility):
+    def main_help_text(self, commands_only: bool = False) -> str:
+        """Django's own commands still work, but would bury these."""
+        own = sorted(name for name, app in get_commands().items() if app.startswith("annotator"))
+        usage = f"Usage: {self.prog_name} COMMAND [--help]. To start the site: serve. The commands:"
+        return "\n  ".join([usage, *own])
 
 
 def main() -> None:
@@ -19,4 +28,7 @@ def main() -> None:
         import_module(os.environ["DJANGO_SETTINGS_MODULE"])
     except (OSError, ValueError) as error:
         sys.exit(f"TRIPLELOOM_HOME, TRIPLELOOM_URL or DATABASE_URL cannot be used: {error}")
-    execute_from_command_line()
+    if sys.argv[1:] in (["version"], ["--version"]):
+        print(version("tripleloom"))
+    else:
+        _Program().execute()

@@ -6,18 +6,26 @@ from typing import Any
 
 import dj_database_url
 
+_PRAGMAS = [
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    f"journal_size_limit={2**26}",  # or the log stays as large as the largest transaction made it
+]
+
 
 def database(home: Path) -> dict[str, Any]:
     chosen: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": home / "db.sqlite3"}
     if os.environ.get("DATABASE_URL"):
         chosen = dict(dj_database_url.config(conn_health_checks=True))
+    elif not chosen["NAME"].exists():
+        chosen["NAME"].touch(mode=0o600)  # it holds the sign-ins, and others may read this folder
     if chosen["ENGINE"].endswith("sqlite3"):
         chosen["ENGINE"] = "annotator.site.sqlite"
         # A deferred transaction that later writes fails at once when another process is writing.
         chosen["OPTIONS"] = {
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": "; ".join(f"PRAGMA {pragma}" for pragma in _PRAGMAS),
         }
     else:
         chosen["OPTIONS"] = {"connect_timeout": 10, **chosen.get("OPTIONS", {})}

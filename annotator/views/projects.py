@@ -6,7 +6,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from annotator.actions.base import RefusedError
-from annotator.actions.projects import change_settings, create_project, delete_project
+from annotator.actions.project_deletion import delete_project
+from annotator.actions.projects import change_settings, create_project
 from annotator.models import Member, Project, Role
 from annotator.queries.projects import free_slug, may_create_projects, visible_projects
 from annotator.views.base import page, project_view, signed_in

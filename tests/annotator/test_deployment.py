@@ -2,6 +2,7 @@
 
 import re
 from http.client import HTTPConnection
+from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -23,6 +24,12 @@ def ask(address, path, **headers):
 def test_an_https_address_alone_satisfies_the_deployment_check(tmp_path):
     site = Site(tmp_path, TRIPLELOOM_URL="https://graph.test")
     assert "no issues (0 silenced)" in site.run("check", "--deploy", "--fail-level=WARNING")
+
+
+def test_the_database_is_private_in_a_folder_that_others_can_read(tmp_path):
+    tmp_path.chmod(0o755)
+    assert Site(tmp_path).run("--version").strip() == version("tripleloom")
+    assert (tmp_path / "db.sqlite3").stat().st_mode & 0o077 == 0
 
 
 def test_compose_publishes_only_the_web_port_and_has_no_default_secret():

@@ -1,8 +1,16 @@
+from datetime import timedelta
+
+import pytest
 from django.core.files.storage import default_storage
 from django.db import connection
+from django.utils import timezone
 
-from annotator.actions.base import log
-from annotator.models import Project
+from annotator.actions import project_deletion
+from annotator.actions.base import RefusedError, log
+from annotator.actions.jobs.workers import report_for_work
+from annotator.models import Entity, Job, Project
+from annotator.queries.projects import free_slug
+from annotator.tasks.projects import purge_project
 from tests.annotator.busy_site import busy_project, everything
 from tests.cast import load
 from tests.texts import LEAK, PUMP
@@ -12,20 +20,37 @@ def without_accounts(site):
     return {name: rows for name, rows in site.items() if not name.startswith(("auth", "django"))}
 
 
-def test_deleting_takes_the_name_and_all_of_that_project_alone(
-    db, django_capture_on_commit_callbacks
-):
+@pytest.mark.django_db(transaction=True)
+def test_deleting_takes_the_name_and_all_of_that_project_alone(monkeypatch):
     busy_project("kept")
     before = everything()
     manager = busy_project("doomed")
+    one, other = manager.project.entities.order_by("id")[:2]
+    Entity.objects.filter(pk=other.pk).update(merged_into=one, root=one)
     its_files = everything()["files"].keys() - before["files"].keys()
     assert "Nothing was deleted" in manager.press("delete_project", name="kept").text
     assert Project.objects.count() == 2
-    with django_capture_on_commit_callbacks(execute=True):
-        assert "was deleted" in manager.press("delete_project", name="doomed").text
-    connection.check_constraints()
+    assert "was deleted" in manager.press("delete_project", name="doomed").text
+    assert manager.open("dashboard").status_code == 404
+    assert free_slug("doomed") == "doomed"
+    with pytest.raises(RefusedError, match="has been deleted"):
+        load(manager.project, "阀门也漏水。")
+
+    # A backup may be made between any two of its transactions.
+    monkeypatch.setattr(project_deletion, "chunks", lambda ids: ([one] for one in ids))
+    job = Job.objects.get(kind=Job.Kind.PURGE)
+    project_deletion.purge(job, lambda stage, done: connection.check_constraints())
     assert without_accounts(everything()) == without_accounts(before)
     assert [default_storage.exists(name) for name in its_files] == [False, False]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_deleted_project_whose_removal_failed_is_tried_again_later(project):
+    project_deletion.delete_project(project, project.name)
+    Job.objects.update(state="failed", finished_at=timezone.now() - timedelta(hours=2))
+    report_for_work("idle", "short")
+    purge_project(Job.objects.get().pk)
+    assert not Project._base_manager.exists()
 
 
 def logged(manager, **filters):

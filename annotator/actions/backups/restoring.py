@@ -1,9 +1,9 @@
 import hashlib
+import io
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
-from itertools import islice
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -13,20 +13,20 @@ from django.contrib.auth.models import User
 from django.core.exceptions import SuspiciousFileOperation, ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
-from django.db.models import FileField, Model
+from django.db.models import BinaryField, DateField, FileField, Model, UUIDField
 
-from annotator.actions.backups import layout
+from annotator.actions.backups import layout, loading
 from annotator.actions.base import RefusedError
 from annotator.models import Project
+from annotator.models.bulk import chunks
 from annotator.models.jobs import Queue
-from annotator.models.sql import execute, placeholders, rows
+from annotator.models.sql import rows
 from annotator.queries.jobs import live_workers
 from annotator.queries.tables import all_tables, columns_of
 from extraction.types import Progress, no_progress
 
-_ROWS_AT_ONCE = 2000
+_UNLIKE_JSON = (BinaryField, DateField, FileField, UUIDField)
 _OTHER_CLIENTS = """
     SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND usename = current_user
     AND backend_type = 'client backend' AND pid <> pg_backend_pid()
@@ -97,56 +97,37 @@ def _restore_files(
 
 
 def _digest(file: Any) -> bytes:
-    digest = hashlib.sha256()
-    while block := file.read(2**20):
-        digest.update(block)
-    return digest.digest()
+    return hashlib.file_digest(file, "sha256").digest()
 
 
 def _restore_tables(
     archive: ZipFile, manifest: layout.Manifest, renamed: dict[str, str], progress: Progress
 ) -> None:
-    models, done = all_tables(), 0
-    with connection.constraint_checks_disabled(), transaction.atomic():
-        tables = [model._meta.db_table for model in models]
-        for statement in connection.ops.sql_flush(no_style(), tables):
-            execute(statement, None)
-        for model in models:
-            with archive.open(layout.table_entry(model)) as lines:
-                values = _rows(model, lines, renamed)
-                while batch := list(islice(values, _ROWS_AT_ONCE)):
-                    progress("storing", done / max(sum(manifest.rows.values()), 1))
-                    _insert(model, batch)
+    done, total = 0, sum(manifest.rows.values())
+    with loading.replacing(all_tables()):
+        for model in all_tables():
+            with archive.open(layout.table_entry(model)) as entry:
+                for batch in chunks(_rows(model, io.BufferedReader(entry), renamed)):  # type: ignore[type-var]
+                    progress("storing", done / max(total, 1))
+                    try:
+                        loading.load(model, batch)
+                    except DataError as error:
+                        raise RefusedError(f"This database cannot hold a value: {error}") from error
                     done += len(batch)
-        if done != sum(manifest.rows.values()):
+        if done != total:
             raise ValueError("some rows are missing")
-        connection.check_constraints()
-        for statement in connection.ops.sequence_reset_sql(no_style(), models):
-            execute(statement, None)
-    if connection.vendor == "postgresql":
-        execute("ANALYZE", None)
 
 
-def _rows(model: type[Model], lines: Any, renamed: dict[str, str]) -> Iterator[list[object]]:
+def _rows(model: type[Model], lines: Iterable[bytes], renamed: dict[str, str]) -> Iterator[Any]:
     fields, database = columns_of(model), transaction.get_connection()
-
-    def stored(field: Any, value: Any) -> object:
-        if value is None and field.null:
-            return None
-        if isinstance(field, FileField):
-            return renamed.get(value, value)
-        return field.get_db_prep_value(field.to_python(value), database)
-
+    unlike_json = [pair for pair in enumerate(fields) if isinstance(pair[1], _UNLIKE_JSON)]
     for line in lines:
-        yield [stored(*pair) for pair in zip(fields, json.loads(line), strict=True)]
-
-
-def _insert(model: type[Model], batch: list[list[object]]) -> None:
-    """Not through the ORM, which would stamp each row with the time of the restore."""
-    table, columns = model._meta.db_table, [f'"{field.column}"' for field in columns_of(model)]
-    statement = f'INSERT INTO "{table}" ({", ".join(columns)}) VALUES ({placeholders(columns)})'
-    try:
-        with connection.cursor() as cursor:
-            cursor.executemany(statement, batch)  # type: ignore[arg-type]
-    except DataError as error:
-        raise RefusedError(f"This database cannot hold a value of {table}: {error}") from error
+        row = json.loads(line.decode())
+        if len(row) != len(fields):
+            raise ValueError("a row has the wrong number of values")
+        for at, field in unlike_json:
+            if isinstance(field, FileField):
+                row[at] = renamed.get(row[at], row[at])
+            elif row[at] is not None:
+                row[at] = field.get_db_prep_value(field.to_python(row[at]), database)
+        yield row

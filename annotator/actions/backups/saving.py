@@ -4,7 +4,6 @@ import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -13,15 +12,15 @@ import msgspec
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import connection
-from django.db.models import Model
+from django.db.models import JSONField, Model, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from annotator.actions.backups import layout
-from annotator.models.bulk import one_moment
+from annotator.models.bulk import chunks, one_moment
 from annotator.queries.tables import all_tables, columns_of, file_names
 from extraction.types import Progress, no_progress
 
-_ROWS_AT_ONCE = 2000
 _ENCODE = json.JSONEncoder(
     ensure_ascii=False, separators=(",", ":"), default=msgspec.to_builtins
 ).encode
@@ -100,14 +99,18 @@ def _add_tables(archive: ZipFile, manifest: layout.Manifest, progress: Progress)
     models = all_tables()
     for number, model in enumerate(models):
         progress("copying", number / len(models))
-        count, lines = 0, _lines(model)
+        count = 0
         with archive.open(layout.table_entry(model), "w", force_zip64=True) as entry:
-            while batch := list(islice(lines, _ROWS_AT_ONCE)):
-                entry.write("".join(batch).encode(errors="surrogatepass"))
+            for batch in chunks(_rows(model)):
+                entry.write("\n".join([*map(_ENCODE, batch), ""]).encode())
                 count += len(batch)
         manifest.rows[model._meta.db_table] = count
 
 
-def _lines(model: type[Model]) -> Iterator[str]:
-    rows = model._base_manager.order_by("pk").values_list(*(f.attname for f in columns_of(model)))
-    return (_ENCODE(row) + "\n" for row in rows.iterator(_ROWS_AT_ONCE))
+def _rows(model: type[Model]) -> Iterator[tuple[object, ...]]:
+    """A JSON column stays text, which either database takes back as it is."""
+    columns = (
+        Cast(field.name, TextField()) if isinstance(field, JSONField) else field.attname
+        for field in columns_of(model)
+    )
+    return model._base_manager.order_by("pk").values_list(*columns).iterator()
