@@ -1,16 +1,18 @@
+from typing import Any
 from urllib.parse import urlsplit
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.contrib.messages.views import SuccessMessageMixin
 from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse_lazy
+from django.urls import reverse, reverse_lazy
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
@@ -25,26 +27,61 @@ from annotator.queries.accounts import (
     password_link,
     site_address,
 )
-from annotator.queries.projects import may_invite
+from annotator.queries.projects import may_invite, visible_projects
 from annotator.views.base import signed_in
 
 _BY_PASSWORD = "django.contrib.auth.backends.ModelBackend"
+_PASSWORD_HELP = _("At least 8 characters, and not a common one.")
+
+
+class _Brief(forms.BaseForm):
+    """In place of Django's help, which tells people that a Chinese name is not allowed."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        for name, field in self.fields.items():
+            field.help_text = _PASSWORD_HELP if name.endswith("password1") else ""
+
+
+class WelcomeForm(_Brief, UserCreationForm):  # type: ignore[type-arg]
+    pass
+
+
+class NewPasswordForm(_Brief, SetPasswordForm):  # type: ignore[type-arg]
+    pass
+
+
+class ChangePasswordForm(_Brief, PasswordChangeForm):
+    pass
+
+
+def _landing(user: User) -> str:
+    """Someone with one project has nothing to choose."""
+    slugs = list(visible_projects(user).values_list("slug", flat=True)[:2])
+    return reverse("dashboard", args=slugs) if len(slugs) == 1 else reverse("projects")
 
 
 class SignIn(auth.LoginView):
     template_name = "accounts/sign_in.html"
     extra_context = {"has_accounts": User.objects.exists}
 
+    def get_default_redirect_url(self) -> str:
+        return _landing(signed_in(self.request))
+
 
 class SetPassword(auth.PasswordResetConfirmView):
     template_name = "accounts/set_password.html"
     post_reset_login = True
     post_reset_login_backend = _BY_PASSWORD
-    success_url = reverse_lazy("projects")
+    form_class = NewPasswordForm
+
+    def get_success_url(self) -> str:
+        return _landing(signed_in(self.request))
 
 
 class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):  # type: ignore[type-arg]
     template_name = "accounts/change_password.html"
+    form_class = ChangePasswordForm
     success_url = reverse_lazy("projects")
     success_message = _("Your password has been changed, and your other browsers signed out.")
 
@@ -54,7 +91,7 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
     expected = first_account_link()
     if expected is None or not constant_time_compare(request.path, expected):
         raise Http404
-    form: UserCreationForm[User] = UserCreationForm(request.POST or None)
+    form = WelcomeForm(request.POST or None)
     if form.is_valid():
         try:
             user = actions.create_first_account(

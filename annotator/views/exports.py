@@ -2,6 +2,7 @@ from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from annotator.actions import exports as actions
@@ -40,13 +41,18 @@ def export(request: HttpRequest, member: Member, name: str) -> HttpResponseBase:
     else:
         messages.warning(request, _("The download has to be prepared first."))
         return redirect("distant", project.slug)
-    return download(content, kind.content_type, f"{project.slug}.{kind.suffix}")
+    return download(content, kind.content_type, f"{file_stem(project)}.{kind.suffix}")
 
 
 @project_view(Role.MANAGER, "POST")
 def prepare(request: HttpRequest, member: Member) -> HttpResponse:
     actions.request_download(member.project, member.user)
     return redirect("distant", member.project.slug)
+
+
+def file_stem(project: Project) -> str:
+    """The slug of a project with a Chinese name is only “project-2”."""
+    return slugify(project.name, allow_unicode=True) or project.slug
 
 
 def _choice(request: HttpRequest, project: Project) -> Choice:

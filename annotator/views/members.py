@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -6,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.actions.members import add_member, remove_member
 from annotator.models import Member, Role
+from annotator.queries.accounts import LOOPBACK
 from annotator.queries.projects import access_member
 from annotator.views.accounts import invitation
 from annotator.views.base import page, project_view
@@ -29,7 +32,9 @@ def members(request: HttpRequest, member: Member) -> HttpResponse:
         return redirect("dashboard" if demoted else "members", project.slug)
     listed = project.members.select_related("user").order_by("-role", "user__username")
     rows = [(row, invitation(request, row.user)) for row in listed]
-    return page(request, member, "projects/members", form=form, rows=rows, roles=Role.choices)
+    only_here = any(urlsplit(link).hostname in LOOPBACK for _row, link in rows)
+    context = {"form": form, "rows": rows, "roles": Role.choices, "only_here": only_here}
+    return page(request, member, "projects/members", **context)
 
 
 @project_view(Role.MANAGER, "POST")

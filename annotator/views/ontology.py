@@ -14,6 +14,7 @@ from annotator.actions.ontology.revising import UnconfirmedError, preview, revis
 from annotator.models import Member, Role
 from annotator.queries.ontology import Impact, Work, access_term, document_of
 from annotator.views.base import download, page, posted_number, project_view
+from annotator.views.exports import file_stem
 from annotator.views.ontology_forms import RelationForm, TermForm
 from extraction.formats.decoding import decode
 from extraction.formats.problems import UnreadableFileError
@@ -108,7 +109,7 @@ def file(request: HttpRequest, member: Member) -> HttpResponse | StreamingHttpRe
     project = member.project
     if request.method == "GET":
         content = spec.write(document_of(project)).encode()
-        return download(iter([content]), "application/toml", f"{project.slug}-ontology.toml")
+        return download(iter([content]), "application/toml", f"{file_stem(project)}-ontology.toml")
     if (name := request.POST.get("preset", "")) in spec.PRESETS:
         return _ask(request, member, spec.preset(name))
     upload = forms.FileField().clean(request.FILES.get("file"))

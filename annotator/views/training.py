@@ -11,12 +11,14 @@ from django.utils.translation import gettext_lazy as _
 from annotator.actions.base import RefusedError
 from annotator.actions.training import requests, versions
 from annotator.models import Job, Member, ModelKind, Role
-from annotator.queries.corpus import EVALUATION
+from annotator.queries.corpus import EVALUATION, trainable
 from annotator.queries.review.history import accepted_by_version
+from annotator.queries.review.queue import waiting
 from annotator.queries.training import access_version, has_something_to_learn
 from annotator.queries.training_plan import plan
 from annotator.views import model_charts
 from annotator.views.base import page, page_or_fragment, project_view
+from annotator.views.exports import file_stem
 from annotator.views.jobs import job_list
 from annotator.views.review.wording import score_of, spelled, versions_by_id
 from extraction.scoring import ENOUGH_VALIDATION_TRIPLES
@@ -52,6 +54,8 @@ def models(request: HttpRequest, member: Member) -> HttpResponse:
         plan=None if jobs["busy"] else plan(project),
         can_train=has_something_to_learn(project),
         can_train_joint=has_something_to_learn(project, ModelKind.JOINT),
+        waiting=waiting(project).exists(),
+        unlabelled=trainable(project).filter(complete=False).exists(),
         automatic=AutomaticForm(initial={"after": project.retrain_after}),
         enough=ENOUGH_VALIDATION_TRIPLES,
         kept=versions.NEWEST_KEPT,
@@ -137,6 +141,6 @@ def activate(request: HttpRequest, member: Member, version_id: int) -> HttpRespo
 def download(request: HttpRequest, member: Member, version_id: int) -> FileResponse:
     project = member.project
     found = access_version(project, version_id)
-    name = f"{project.slug}-{found.kind}-v{found.number}.zip"
+    name = f"{file_stem(project)}-{found.kind}-v{found.number}.zip"
     archive = versions.open_archive(project, member.user, found)
     return FileResponse(archive, as_attachment=True, filename=name)

@@ -71,8 +71,11 @@ def test_no_page_has_a_serious_finding(project, manager, first, reviewer, visit,
         *map(reverse, ("accounts", "change_password")),
         password_link(first.user),
     ]
+    if scheme == "dark":
+        page.set_viewport_size({"width": 420, "height": 800})
     for address in addresses:
         assert page.goto(address).ok
         findings += serious_findings(page)
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), address
     page.goto("/nowhere/")
     assert findings + serious_findings(page) == []

@@ -248,3 +248,22 @@ def test_fifteen_triples_on_wrapped_lines_stay_readable_and_tied_to_the_list(pro
     page.locator("[data-part=triples] button").nth(14).hover()
     assert page.locator(".arc.lit text").first.text_content().startswith("15 ")
     assert page.locator(".mark.lit").count() == 2
+
+
+def test_two_mentions_marked_first_are_joined_by_the_relations_key(project, editing):
+    editor = editing(LEAK)
+    for name, key in (("漏水", "f"), ("水泵", "p")):
+        editor.drag(name)
+        editor.press(key)
+    editor.press("1")
+    editor.save()
+    assert saved(project) == Labels.of([PUMP])
+
+
+def test_a_passage_of_many_lines_is_seen_whole_and_stays_so_with_a_triple(project, editing):
+    editor = editing({"text": "现象如下：\n" + "（一）轴承磨损；\n" * 7 + "（二）水泵漏水。"})
+    editor.drag("水泵", "漏水")
+    editor.press("1")
+    assert editor.page.locator(".sheet").evaluate("sheet => sheet.scrollTop") == 0
+    expect(editor.page.locator(".lines > div")).to_have_count(9)
+    expect(editor.page.locator(".lines")).to_be_in_viewport(ratio=1)

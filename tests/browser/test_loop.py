@@ -39,13 +39,13 @@ def invite(manager, new_page, address, name, role):
     manager.get_by_role("button", name="Add member").click()
     page = new_page(address)
     choose_password(page, manager.get_by_label(f"Link for {name}").input_value())
-    page.get_by_role("link", name="Faults").click()
+    expect(page.get_by_role("heading", name="Faults")).to_be_visible()
     return Annotating(page)
 
 
 def retrain(page, number):
     page.get_by_role("link", name="Models", exact=True).click()
-    page.get_by_role("button", name="Retrain").click()
+    page.get_by_role("button", name="Retrain" if number > 1 else "Train", exact=True).click()
     expect(page.locator("[data-state=queued], [data-state=running]").first).to_be_visible()
     expect(page.get_by_role("button", name="Retrain")).to_be_enabled(timeout=TRAINING)
     for model in ("Joint extractor", "Bag model"):

@@ -1,4 +1,4 @@
-// On every page: shortcuts, dialogs, and what a failed request looks like.
+// On every page: shortcuts, dialogs, menus, and what a failed request looks like.
 import "./failures.js";
 import "./keys.js";
 
@@ -6,6 +6,20 @@ document.addEventListener("click", ({ target }) => {
   const opener = target.closest("[data-opens]");
   if (opener) document.getElementById(opener.dataset.opens).showModal();
   if (target.closest("[data-closes]")) target.closest("dialog").close();
+});
+
+function closeMenus(except) {
+  for (const open of document.querySelectorAll(".menu[open]")) open.open = open === except;
+}
+
+document.addEventListener("click", ({ target }) => closeMenus(target.closest(".menu")));
+document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
+
+// navigator.clipboard is missing over plain HTTP, which is how an office reaches the server.
+document.addEventListener("click", ({ target }) => {
+  if (!target.dataset.copied) return;
+  target.previousElementSibling.select();
+  if (document.execCommand("copy")) target.textContent = target.dataset.copied;
 });
 
 // The second half of a double click would land on the next passage's button, unseen.
@@ -22,7 +36,13 @@ document.addEventListener("focusin", ({ target }) => {
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+  else if (event.target.closest("li, tr")) sessionStorage.place = JSON.stringify([location.pathname, scrollY]);
 });
+
+// A button far down a list brings the same page back, and the work goes on from there.
+const [path, top] = JSON.parse(sessionStorage.place ?? "[]");
+sessionStorage.removeItem("place");
+if (path === location.pathname) scrollTo({ top });
 
 // Signing in again changes the token, so it is read for each request and not from the page.
 document.addEventListener("htmx:configRequest", ({ detail }) => {

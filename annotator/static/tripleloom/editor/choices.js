@@ -11,7 +11,8 @@ export function choices(editor) {
   if (work.open) return question(editor, cancel);
   if (work.picks.length) return forMention(editor, cancel);
   if (work.selected) return forTriple(editor, cancel);
-  return null;
+  // In a dispute or in review, the digits and this bar are taken.
+  return editor.dataset.annotation && work.marked.length === 2 ? forMarked(editor) : null;
 }
 
 // One button for each term that some reading has.
@@ -65,6 +66,18 @@ function forMention({ work, words, passage }, cancel) {
     row(work.has(mention) ? words.type : words.alone,
       termButtons(ontology.types, typings, (type) => type, ([type]) => work.retype(mention, type),
         { current: work.has(mention) ? mention.type : undefined })),
+  ];
+}
+
+// People from other tools mark both mentions first, and then expect a relation's key to join them.
+function forMarked({ work, words, passage }) {
+  const { ontology, marked } = work;
+  const readings = ontology.readingsEitherWay(...marked);
+  if (!readings.length) return null;
+  const { head, tail } = readings[0];
+  return [
+    row([words.join, " ", passage.spell(head), " → ", passage.spell(tail)],
+      termButtons(ontology.relations, readings, relationOf, (left) => work.narrow(left))),
   ];
 }
 

@@ -5,9 +5,7 @@ import { classes, svg } from "./dom.js";
 const LANE = 17;
 const TAG = 16;
 const ARC_FOOT = 13;
-// Room that is kept free, so that the text seldom moves between two drags.
-const SPARE_LANES = 1;
-const SPARE_TAGS = 1;
+const GAP = 9;
 
 const pen = document.createElement("canvas").getContext("2d");
 const textWidth = (text) => pen.measureText(text).width;
@@ -97,7 +95,9 @@ function drawRun(run, lines) {
 }
 
 // marks: {start, end, label, colour, flags, attributes}; arcs: the same, with head and tail.
-export function draw(canvas, lines, marks, arcs) {
+// A line without labels keeps the share `spare` of a lane and a tag free, so that the text seldom
+// moves when it gets some. Returns how many pixels all that room is at its fullest.
+export function draw(canvas, lines, marks, arcs, spare) {
   pen.font = `11px ${(lines.font ??= getComputedStyle(canvas).fontFamily)}`;
   const laid = marks.map((mark) => ({
     mark,
@@ -109,10 +109,15 @@ export function draw(canvas, lines, marks, arcs) {
   const runs = runsOf(lines, arcs);
 
   let y = 0;
+  let room = 0;
   lines.rows.forEach((row, index) => {
-    const on = (items) => items.filter((item) => item.row === index);
-    const above = Math.max(stack(on(runs)), SPARE_LANES) * LANE + ARC_FOOT - 4;
-    const below = Math.max(stack(on(tags)), SPARE_TAGS) * TAG;
+    const height = (items, each) => {
+      const lanes = stack(items.filter((item) => item.row === index));
+      if (!lanes) room += each;
+      return Math.floor((lanes || spare) * each);
+    };
+    const above = height(runs, LANE) + GAP;
+    const below = height(tags, TAG);
     row.node.style.padding = `${above}px 0 ${below}px`;
     row.top = y + above;
     y = row.top + lines.height + below;
@@ -125,4 +130,5 @@ export function draw(canvas, lines, marks, arcs) {
     ...drawn.map(([line]) => line),
     ...drawn.map(([, label]) => label),
   );
+  return room;
 }

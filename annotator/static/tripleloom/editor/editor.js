@@ -40,6 +40,7 @@ customElements.define("span-editor", class extends HTMLElement {
     this.#listen();
     this.#restoreDraft();
     this.render();
+    if (this.passage.fit(this.querySelector(".sheet"))) this.render();
     this.takeFocus();
   }
 

@@ -30,6 +30,12 @@ export class Ontology {
       .map(([h, relation, t]) => ({ head: { ...head, type: h }, relation, tail: { ...tail, type: t } }));
   }
 
+  // Backwards, if nothing leads from the first to the second.
+  readingsEitherWay(first, second) {
+    const forwards = this.readings(first, second);
+    return forwards.length ? forwards : this.readings(second, first);
+  }
+
   mayBecome(labels, mention, replacement) {
     const unchanged = new Set(labels.triples.map(tripleId)); // these may have a retired type
     const { triples } = replacingMention(labels, mention, replacement);

@@ -5,7 +5,12 @@ import { hasTriple, mentionId, tripleId, unpack, uses } from "./labels.js";
 import { Lines } from "./lines.js";
 import { Ontology } from "./ontology.js";
 
+const MARGIN = 36; // below the text: what a first triple adds
+
 export class Passage {
+  #spare = 1;
+  #room = 0;
+
   constructor(root, { text, ontology }, redraw) {
     this.root = root;
     this.ontology = new Ontology(ontology);
@@ -41,8 +46,17 @@ export class Passage {
   }
 
   draw(marks, arcs) {
-    draw(this.canvas, this.lines, marks, arcs);
+    this.#room = draw(this.canvas, this.lines, marks, arcs, this.#spare);
     this.#light(null);
+  }
+
+  // Closes up the lines of a text that would run out of its sheet. Returns whether it did.
+  fit(sheet) {
+    const bottom = (node) => node.getBoundingClientRect().bottom;
+    const over = bottom(this.box) + MARGIN - bottom(sheet) + sheet.scrollTop;
+    if (over <= 0 || !this.#room) return false;
+    this.#spare = Math.max(0, 1 - over / this.#room);
+    return true;
   }
 
   mark(mention, flags = {}, label = undefined) {

@@ -8,6 +8,7 @@ export class Work {
   open = null; // {readings, replaces}: a triple that still leaves a choice
   selected = null; // a triple
   last = null; // the latest triple, whose head or tail the next may share
+  marked = []; // the last two mentions, if each has just been marked alone
   #past = [];
   #future = [];
 
@@ -49,7 +50,7 @@ export class Work {
   }
 
   #become(state) {
-    Object.assign(this, state);
+    Object.assign(this, state, { marked: [] });
     this.letGo();
     if (this.last && !Labels.hasTriple(this.labels, this.last)) this.last = null;
     this.changed();
@@ -62,8 +63,7 @@ export class Work {
     else if (sameSpan(head, mention)) this.picks = sameMention(head, mention) ? [] : [mention];
     else {
       this.picks = [head, mention];
-      const forwards = this.ontology.readings(head, mention);
-      this.narrow(forwards.length ? forwards : this.ontology.readings(mention, head));
+      this.narrow(this.ontology.readingsEitherWay(head, mention));
     }
   }
 
@@ -104,8 +104,12 @@ export class Work {
 
   retype(mention, type) {
     const typed = { ...mention, type };
-    const { labels } = this;
-    this.commit(this.has(mention) ? Labels.replacingMention(labels, mention, typed) : Labels.adding(labels, { mentions: [typed] }));
+    const { labels, marked } = this;
+    if (this.has(mention)) this.commit(Labels.replacingMention(labels, mention, typed));
+    else {
+      this.commit(Labels.adding(labels, { mentions: [typed] }));
+      this.marked = [...marked.slice(-1), typed];
+    }
   }
 
   resize(mention, span) {

@@ -1,11 +1,5 @@
-// The graph's pages: drop-down filters, the name finder, and ticking.
+// The graph's pages: the name finder, and ticking.
 import "./picture.js";
-
-function closeTicks(except) {
-  for (const open of document.querySelectorAll(".ticks[open]")) open.open = open === except;
-}
-
-document.addEventListener("click", ({ target }) => closeTicks(target.closest(".ticks")));
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-ticks-all]")) {
@@ -15,7 +9,6 @@ document.addEventListener("change", ({ target }) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") closeTicks();
   const finder = event.target.closest(".finder");
   if (!finder || event.isComposing) return;
   const stops = [...finder.querySelectorAll("input, .hit")];
