@@ -4,7 +4,7 @@ import msgspec
 from django.db import models
 
 from annotator.models.projects import Project
-from extraction.distant.summary import Summary
+from extraction.distant.figures import Summary
 
 
 class DistantRun(models.Model):

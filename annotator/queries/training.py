@@ -19,6 +19,7 @@ from annotator.models import (
 )
 from annotator.models.bulk import chunks
 from annotator.models.jobs import Queue
+from annotator.queries import training_limits as limits
 from annotator.queries.corpus import EVALUATION, trainable
 from annotator.queries.graph.seeds import curation, given_facts
 from extraction.distant.curation import Curation
@@ -55,6 +56,7 @@ class Snapshot:
     def sizes(self) -> dict[str, int]:
         return {
             "passages": len(self.labelled),
+            "characters": sum(len(example.text) for example in self.labelled),
             "triples": sum(len(example.labels.triples) for example in self.labelled),
             "rejections": sum(len(example.rejected) for example in self.labelled),
             "imported_facts": len(self.imported),
@@ -94,11 +96,16 @@ def training_is_due(project: Project) -> bool:
 
 def snapshot(project: Project, kind: str) -> Snapshot:
     spoken_of = Q(answer__isnull=False) | Q(state=Passage.State.IN_REVIEW)
-    labelled = list(examples_of(project, trainable(project).filter(spoken_of)).values())
-    texts = []
+    ids = limits.latest_and_by_lot(
+        project, trainable(project).filter(spoken_of), limits.MOST_LABELLED
+    )
+    labelled, texts = list(examples_of(project, ids).values()), list[str]()
     if kind == ModelKind.BAG:
-        rest = trainable(project).exclude(spoken_of).order_by("id")
-        texts = list(rest.values_list("text", flat=True))
+        rest = limits.by_lot(trainable(project).exclude(spoken_of), limits.MOST_UNLABELLED)
+        for some in chunks(sorted(rest)):
+            texts += (
+                Passage.objects.filter(pk__in=some).order_by("id").values_list("text", flat=True)
+            )
     reserved = project.passages.filter(split__in=EVALUATION).values_list("text", flat=True)
     leaks = sharing_a_sentence([*(example.text for example in labelled), *texts], list(reserved))
     labelled = [example for example in labelled if example.text not in leaks]
@@ -111,7 +118,8 @@ def snapshot(project: Project, kind: str) -> Snapshot:
 
 def evaluation_examples(project: Project, split: Split) -> list[Example]:
     """Complete passages only: on any other, a false triple cannot be told from a missed one."""
-    examples = examples_of(project, project.passages.filter(split=split, complete=True))
+    ids = limits.by_lot(project.passages.filter(split=split, complete=True), limits.MOST_SCORED)
+    examples = examples_of(project, ids)
     return [example for example in examples.values() if example.complete]
 
 
@@ -148,13 +156,13 @@ def outgrown_editions(project: Project) -> set[int]:
     return {edition for edition, added in additions.items() if any(added)}
 
 
-def examples_of(project: Project, passages: QuerySet[Passage]) -> dict[int, Example]:
+def examples_of(project: Project, passage_ids: Iterable[int]) -> dict[int, Example]:
     """By id. Not one that changed meanwhile, which might be complete without its verdicts."""
     catalogue = project.catalogue
     additions = additions_since(project.ontology_id, catalogue)
     columns = "id", "revision", "text", "answer", "complete", "edition"
     examples = {}
-    for ids in chunks(sorted(passages.values_list("id", flat=True))):
+    for ids in chunks(sorted(passage_ids)):
         some = Passage.objects.filter(pk__in=ids)
         rows = list(some.order_by("id").values_list(*columns))
         judged = verdicts_by_passage(project, Verdict.objects.filter(passage__in=ids))

@@ -37,7 +37,7 @@ def second_look(job_id: int) -> None:
 
 @shared_task(name="tripleloom.try")
 def try_text(job_id: int) -> None:
-    _run(job_id, _try_text)
+    run_job(job_id, _try_text)  # the models stay loaded for the next one, on a GPU too
 
 
 @shared_task(name="tripleloom.read")

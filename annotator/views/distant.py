@@ -11,7 +11,7 @@ from annotator.queries.training import has_something_to_learn
 from annotator.views.base import page_or_fragment, project_view
 from annotator.views.jobs import job_list
 from annotator.views.quotes import highlighted
-from extraction.distant.summary import Summary
+from extraction.distant.figures import Summary
 from extraction.text.names import fold
 
 

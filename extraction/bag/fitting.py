@@ -9,6 +9,7 @@ from extraction.bag.loss import loss
 from extraction.bag.network import Ensemble
 from extraction.distant.arrays import Flags
 from extraction.distant.watch import Watch
+from extraction.loss_curve import LossCurve, OnLoss
 
 _WARM_UP = 0.1
 
@@ -16,9 +17,16 @@ _WARM_UP = 0.1
 class Fitting:
     """One schedule of epochs, which can pause while the held-out bags are scored."""
 
-    def __init__(self, ensemble: Ensemble, batcher: Batcher, lessons: Lessons, watch: Watch):
+    def __init__(
+        self,
+        ensemble: Ensemble,
+        batcher: Batcher,
+        lessons: Lessons,
+        watch: Watch,
+        on_loss: OnLoss | None,
+    ) -> None:
         self._ensemble, self._batcher, self._lessons = ensemble, batcher, lessons
-        self._watch = watch
+        self._watch, self._curve = watch, LossCurve(on_loss)
         self._settings = settings = batcher.settings
         self._random = np.random.default_rng(settings.seed)
         self._optimisers = [
@@ -47,11 +55,14 @@ class Fitting:
             steps += self._lessons.epoch(usable, settings, self._random)
         for index, step in enumerate(steps):
             share = (index + 0.5) / len(steps)
-            self._watch((self._epochs_done + (member + share) / settings.members) / settings.epochs)
+            of_all = (self._epochs_done + (member + share) / settings.members) / settings.epochs
+            self._watch(of_all)
             done = (self._epochs_done + share) / settings.epochs
             rate = min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
             optimiser.param_groups[0]["lr"] = settings.learning_rate * rate
             optimiser.zero_grad()
             batch = self._batcher.batch(step.instances, network.allowed.device)
-            torch.autograd.backward(loss(network, batch, step))
+            cost = loss(network, batch, step)
+            torch.autograd.backward(cost)
+            self._curve.add(cost, of_all)
             optimiser.step()

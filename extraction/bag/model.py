@@ -31,7 +31,7 @@ from extraction.types import (
 )
 
 # A sentence supports its bag when it scores at least this share of the bag's best sentence.
-_SUPPORT = 0.5
+SUPPORT = 0.5
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ class BagModel:
 def _supporting(candidates: Candidates, scores: Scores, min_score: float) -> list[list[Supported]]:
     schema = candidates.schema
     bag_scores = scores.bags[scores.bag_of]  # [instances, relations]
-    believed = scores.sentences >= _SUPPORT * scores.best_sentence[scores.bag_of]
+    believed = scores.sentences >= SUPPORT * scores.best_sentence[scores.bag_of]
     # A relation that the ontology forbids scores exactly 0.
     rows, relations = np.nonzero(believed & (bag_scores >= min_score) & (bag_scores > 0))
     found: list[dict[Triple, Supported]] = [{} for _ in candidates.texts]

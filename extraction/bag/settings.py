@@ -56,7 +56,7 @@ class BagSettings:
     learning_rate: float = 0.015
     l2: float = 5e-5
 
-    default_threshold: float = 0.5
+    default_threshold: float = 0.25  # until there are enough validation triples to choose one
 
     def __post_init__(self) -> None:
         if self.group_size > 1 and self.bag != "mean":

@@ -18,6 +18,7 @@ from extraction.bag.tokens import tokenise
 from extraction.bag.vectors import start_word_vectors
 from extraction.distant.labelling import DistantSet, label
 from extraction.distant.watch import part, paused
+from extraction.loss_curve import OnLoss
 from extraction.model_folder import best_device
 from extraction.scoring import best_threshold
 from extraction.types import Example, Fact, Progress, Schema, TooLittleDataError, no_progress
@@ -39,7 +40,11 @@ def train(
 
 
 def fit(
-    labelled: DistantSet, validation: Sequence[Example], settings: BagSettings, progress: Progress
+    labelled: DistantSet,
+    validation: Sequence[Example],
+    settings: BagSettings,
+    progress: Progress,
+    on_loss: OnLoss | None = None,
 ) -> BagModel:
     distant, training = partial(progress, "distant"), partial(progress, "training")
     candidates = labelled.candidates
@@ -58,7 +63,7 @@ def fit(
         torch.manual_seed(settings.seed)
         ensemble = Ensemble(settings, schema, len(tokens.vocabulary)).to(best_device())
         start_word_vectors(ensemble, tokens, settings, partial(progress, "vectors"))
-        fitting = Fitting(ensemble, batcher, lessons, training)
+        fitting = Fitting(ensemble, batcher, lessons, training, on_loss)
         opening_epochs = settings.epochs - settings.closing_epochs
         fitting.run(opening_epochs, kept)
         waiting = paused(training, opening_epochs / settings.epochs)

@@ -1,54 +1,15 @@
-"""What distant labelling made, for people to check."""
-
-from dataclasses import dataclass
-from typing import NamedTuple
+"""Counts a labelled set, and draws its examples."""
 
 import numpy as np
 
 from extraction.distant.arrays import Ints
 from extraction.distant.candidates import Candidates
+from extraction.distant.figures import ClassSummary, NameCount, Quote, Summary
 from extraction.distant.labelling import DistantSet
-from extraction.types import Mention
 
 _EXAMPLES = 3
 _COMMONEST_NAMES = 30
 _CONTEXT = 40  # characters on either side of an example's pair
-
-
-class Quote(NamedTuple):
-    text: str
-    head: Mention
-    tail: Mention
-
-
-@dataclass(frozen=True)
-class ClassSummary:
-    relation: str | None  # None is NA
-    instances: int
-    bags: int
-    single_sentence_bags: int
-    examples: list[Quote]
-
-
-class NameCount(NamedTuple):
-    name: str  # as one text spells it
-    type: str
-    matches: int
-
-
-@dataclass(frozen=True)
-class Summary:
-    passages: int
-    names: int
-    instances: int
-    bags: int
-    single_sentence_bags: int
-    classes: list[ClassSummary]  # NA first
-    commonest_names: list[NameCount]
-
-    @property
-    def na_share(self) -> float:
-        return self.classes[0].bags / max(1, self.bags)
 
 
 def summarise(labelled: DistantSet) -> Summary:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import TypeVar
 
+from extraction.types import Progress
+
 Item = TypeVar("Item")
 
 # Called with the share that is done. It may raise to stop the work.
@@ -16,6 +18,11 @@ def unwatched(done: float) -> None:
 def part(watch: Watch, start: float, end: float) -> Watch:
     """The watch of a step that takes the stage from `start` to `end`."""
     return lambda done: watch(start + done * (end - start))
+
+
+def as_progress(watch: Watch) -> Progress:
+    """For a step that names a stage of its own."""
+    return lambda _stage, done: watch(done)
 
 
 def paused(watch: Watch, done: float) -> Watch:

@@ -1,7 +1,7 @@
 """The training loop."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
@@ -15,12 +15,10 @@ from extraction.joint.network import Head, Network
 from extraction.joint.optimiser import Optimiser
 from extraction.joint.settings import CONTINUING_SHARE, JointSettings
 from extraction.joint.targets import Targets
+from extraction.loss_curve import LossCurve, OnLoss
 from extraction.types import Progress, Schema
 
 _SWAPPING_STEPS = 0.9  # the share of the steps; the rest sees the text as it is
-_CURVE_POINTS = 60
-
-OnLoss = Callable[[float], None]  # gets the mean of each stretch of steps
 
 
 class Fitting:
@@ -33,17 +31,13 @@ class Fitting:
     def run(self, continuing: bool, progress: Progress, on_loss: OnLoss | None) -> None:
         stints = list(self._stints(CONTINUING_SHARE if continuing else 1))
         done, total = 0, sum(len(batches) for _, batches in stints)
-        stretch, losses = max(1, total // _CURVE_POINTS), []
+        curve = LossCurve(on_loss)
         progress("training", 0)
         for heads, batches in stints:
             for loss in self._steps(heads, batches):
                 done += 1
                 progress("training", done / total)
-                losses.append(loss)
-                if len(losses) == stretch:  # reading each would make a GPU wait
-                    if on_loss:
-                        on_loss(torch.stack(losses).mean().item())
-                    losses.clear()
+                curve.add(loss, done / total)
 
     def _stints(self, share: float) -> Iterator[tuple[list[Head], list[list[int]]]]:
         """Over a frozen encoder each head has its own batches, which makes them differ."""
@@ -63,7 +57,7 @@ class Fitting:
             share = self.settings.swap_share if step < _SWAPPING_STEPS * len(batches) else 0
             loss = self._loss(heads, [self.swapped(index, share) for index in batch], encode)
             optimiser.step(loss)
-            yield loss.detach()
+            yield loss
         optimiser.finish()
 
     def _loss(

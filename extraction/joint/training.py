@@ -6,7 +6,7 @@ import torch
 
 from extraction import model_folder, scoring
 from extraction.joint.encoder import Encoder
-from extraction.joint.fitting import Fitting, OnLoss
+from extraction.joint.fitting import Fitting
 from extraction.joint.inputs import Inputs, by_length
 from extraction.joint.lessons import Lesson
 from extraction.joint.lexicon import Lexicon
@@ -15,6 +15,7 @@ from extraction.joint.network import Network
 from extraction.joint.settings import JointSettings
 from extraction.joint.tokens import tokenize
 from extraction.joint.windows import windows
+from extraction.loss_curve import OnLoss
 from extraction.types import (
     Example,
     Labels,

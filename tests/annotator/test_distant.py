@@ -12,12 +12,15 @@ from django.core.management import call_command
 from annotator.actions.base import RefusedError
 from annotator.actions.exports import export
 from annotator.actions.imports.files import ImportOptions, import_file
-from annotator.actions.training.predicting import PASSAGES_A_BAG
+from annotator.actions.jobs.queueing import enqueue
+from annotator.actions.jobs.workers import report_for_work
+from annotator.actions.training import predicting
+from annotator.actions.training.new_facts import PASSAGES_A_BAG
 from annotator.models import DistantRun, Job
 from annotator.queries.distant import distant_set, latest_run
 from annotator.queries.status import status
 from annotator.tasks.distant import label_distantly, pack_for_opennre
-from annotator.tasks.training import train_bag
+from annotator.tasks.training import top_up, train_bag
 from tests.cast import facts, load, make_project
 from tests.texts import BEARING, FAULT, LEAK, PARTS, PUMP, STATES, fault, record
 
@@ -136,7 +139,9 @@ def test_the_page_shows_the_labels_and_a_name_is_excluded_and_let_in_again(
     assert "has to be prepared" in manager.open("export", "distant").text
 
 
-def test_a_table_and_raw_text_are_enough_to_start_reviewing(project, manager, reviewer):
+def test_a_table_and_raw_text_are_enough_to_start_reviewing(
+    project, manager, reviewer, monkeypatch
+):
     load_facts(project, *KNOWN)
     assert "nothing to learn" in manager.press("retrain").text
     stated = [f"第{n}次：{part}出现{state}。" for n in range(3) for part, state in KNOWN]
@@ -151,6 +156,15 @@ def test_a_table_and_raw_text_are_enough_to_start_reviewing(project, manager, re
     assert [version.kind for version in project.versions.all()] == ["bag"]
     assert project.proposals.filter(passage__text__in=new).count() == PASSAGES_A_BAG
     assert not project.proposals.filter(passage__text__in=stated).exists()
+    assert project.versions.get().losses[0] > project.versions.get().losses[-1]
+
+    queue = project.proposals.order_by("passage", "claim").values_list("passage", "claim")
+    at_once = list(queue.all())
+    monkeypatch.setitem(predicting.PASSAGES_A_CHUNK, "bag", 3)
+    report_for_work("helper", "models")
+    top_up(enqueue(project, None, Job.Kind.PREDICT, {"everything": True}).pk)
+    assert (list(queue.all()), project.jobs.latest("id").state) == (at_once, "done")
+
     project.proposals.exclude(passage__text__in=new).delete()
     page = reviewer.open("review_facts")
     assert len(page.context["others"]) == PASSAGES_A_BAG - 1

@@ -39,7 +39,9 @@ def add_place(edit):
 
 def additions(project):
     project.ontology.refresh_from_db()
-    examples = examples_of(project, project.passages.filter(complete=True)).values()
+    examples = examples_of(
+        project, project.passages.filter(complete=True).values_list("pk", flat=True)
+    ).values()
     return [example.additions for example in examples]
 
 

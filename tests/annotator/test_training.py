@@ -11,8 +11,9 @@ from annotator.actions.training import archives, fitting, versions
 from annotator.actions.training.fitting import Recipe, train
 from annotator.actions.training.predicting import predict
 from annotator.models import Job, ModelKind
+from annotator.queries import training_limits
 from annotator.queries.ontology import document_of
-from annotator.queries.training import active_version
+from annotator.queries.training import active_version, snapshot
 from annotator.tasks import training as tasks
 from extraction.calibration import Calibration
 from extraction.joint import settings as joint_settings
@@ -85,6 +86,7 @@ def test_a_version_is_explained_tried_and_downloaded(seeded, manager, tmp_path):
     [(shown, _)] = manager.open("try_text").context["found"]
     assert shown["head"] == LINES[50]["spo_list"][0]["h"]["name"]
     assert seeded.passages.count() == 41
+    assert archives.load(trained).model is archives.load(seeded.versions.get()).model
 
     archive = manager.open("download_version", trained.pk).getvalue()
     zipfile.ZipFile(io.BytesIO(archive)).extractall(tmp_path)
@@ -189,3 +191,16 @@ def test_old_weights_go_but_never_those_in_use(
     assert kept == [2, 4, 5, 6, 7, 8]
     assert "no longer kept" in manager.press("activate", rows[0].pk).text
     assert active_version(project, "joint") == rows[1]
+
+
+def test_a_large_project_is_sampled_with_its_latest_work(seeded, reviewer, monkeypatch):
+    load(seeded, *LINES[30:40], split="validation")
+    load(seeded, *TEXTS[40:60], "水泵漏水。")
+    passage, leak = seeded.passages.latest("id"), fault("水泵漏水。", "水泵", "漏水")
+    propose(seeded, version(seeded, "joint"), passage, leak)
+    reviewer.judge(passage, leak, "reject")
+    for name, most in {"LABELLED": 2, "UNLABELLED": 3, "SCORED": 4}.items():
+        monkeypatch.setattr(training_limits, f"MOST_{name}", most)
+    data = snapshot(seeded, "bag")
+    assert [len(data.labelled), len(data.unlabelled), len(data.validation)] == [2, 3, 4]
+    assert data.labelled[-1].rejected == {leak}

@@ -17,6 +17,8 @@ from extraction.joint.model import JointModel
 
 SNAPSHOT = "snapshot.jsonl"
 
+_loaded: dict[str, tuple[object, Model]] = {}
+
 
 def store(version: ModelVersion, model: Model, snapshot: Snapshot) -> None:
     """Fills in the version's archive and digest. The caller saves the row."""
@@ -40,11 +42,24 @@ def store(version: ModelVersion, model: Model, snapshot: Snapshot) -> None:
 
 
 def load(version: ModelVersion) -> Predictor:
+    """The last model of each kind stays in memory, so that trying a sentence is quick."""
+    key = version.pk, version.created_at
+    if version.kind not in _loaded or _loaded[version.kind][0] != key:
+        _loaded.pop(version.kind, None)
+        _loaded[version.kind] = key, read(version)
+    return Predictor(_loaded[version.kind][1], version)
+
+
+def unload() -> None:
+    _loaded.clear()
+
+
+def read(version: ModelVersion) -> Model:
+    """A copy of the caller's own."""
     with TemporaryDirectory() as folder, version.archive.open("rb") as packed:
         with zipfile.ZipFile(packed) as archive:
             archive.extractall(folder, (name for name in archive.namelist() if name != SNAPSHOT))
-        model = (JointModel if version.kind == ModelKind.JOINT else BagModel).load(folder)
-    return Predictor(model, version)
+        return (JointModel if version.kind == ModelKind.JOINT else BagModel).load(folder)
 
 
 def training_texts(version: ModelVersion) -> set[str]:

@@ -27,7 +27,7 @@ def starting_point(
     # It would go on knowing a text that has since been deleted, or reserved for scoring.
     if not archives.training_texts(active) <= {example.text for example in data.labelled}:
         return None
-    model = archives.load(active).model
+    model = archives.read(active)
     assert isinstance(model, JointModel)
     if (model.schema, model.settings) != (
         learnable(project.catalogue.schema, data.labelled),

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import torch
 
 from annotator.actions.locks import site_lock
+from annotator.actions.training import archives
 from annotator.actions.turns import others_are_writing
 from annotator.models import Worker
 from extraction.types import Progress
@@ -47,5 +48,6 @@ def leaving_a_core() -> Iterator[None]:
 def give_memory_back() -> None:
     """torch keeps what it has freed for itself, where no other process can use it."""
     if torch.cuda.is_available():
+        archives.unload()
         gc.collect()
         torch.cuda.empty_cache()

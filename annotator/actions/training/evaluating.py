@@ -1,14 +1,15 @@
 """A model against the reserved passages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from annotator.actions.training.predictor import Predictor
-from annotator.models import Project, Split
+from annotator.models import Evidence, Project, Split
+from annotator.models.bulk import chunks
 from annotator.queries.claims import claims_of, statement_of
 from annotator.queries.training import evaluation_examples
 from extraction import calibration, evaluation, platt, scoring
@@ -95,11 +96,22 @@ def _as_queued(
 ) -> calibration.Judged:
     """The bag model proposes only facts that it was not taught, and is far less sure of those."""
     if isinstance(predictor.model, BagModel):
-        taught = Q(evidence__passage__split=Split.TRAIN) | Q(evidence__passage=None)
-        known = set(project.facts.filter(taught).values_list("claim", flat=True))
         facts = (
             p.triple.fact_in(e.text) for e, row in zip(examples, found, strict=True) for p in row
         )
-        claims = iter(claims_of(project, [statement_of(f, project.catalogue) for f in facts]))
-        found = [[prediction for prediction in row if next(claims) not in known] for row in found]
+        claims = claims_of(project, [statement_of(fact, project.catalogue) for fact in facts])
+        known, each = _taught(project, claims), iter(claims)
+        found = [[prediction for prediction in row if next(each) not in known] for row in found]
     return list(scoring.judged_scores(examples, found))
+
+
+def _taught(project: Project, claims: Iterable[int]) -> set[int]:
+    own = Evidence.objects.filter(fact=OuterRef("pk"))
+    taught = project.facts.filter(
+        Exists(own.filter(Q(passage__split=Split.TRAIN) | Q(passage=None)))
+    )
+    return {
+        claim
+        for some in chunks(set(claims))
+        for claim in taught.filter(claim__in=some).values_list("claim", flat=True)
+    }

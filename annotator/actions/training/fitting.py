@@ -60,6 +60,7 @@ def train(
     project: Project, user: User | None, recipe: Recipe, progress: Progress, job: Job | None = None
 ) -> ModelVersion:
     require_something_to_learn(project)
+    archives.unload()
     with turn_to_train(progress):
         return _train(project, user, recipe, progress, job)
 
@@ -74,7 +75,7 @@ def _train(
         project=project,
         kind=recipe.kind,
         preset=recipe.preset_here,
-        trained_on=data.sizes() | {"characters": sum(len(e.text) for e in data.labelled)},
+        trained_on=data.sizes(),
         terms={
             "types": {term.name: term.pk for term in catalogue.types},
             "relations": {term.name: term.pk for term in catalogue.relations},
@@ -84,7 +85,7 @@ def _train(
     )
     version.losses.clear()
     if recipe.kind == ModelKind.BAG:
-        model = _fit_bag(project, recipe, data, started_at, progress)
+        model = _fit_bag(version, recipe, data, started_at, progress)
     else:
         model = _fit_joint(version, recipe, data, progress)
     reconnect()
@@ -111,15 +112,16 @@ def describe(version: ModelVersion) -> object:
 
 
 def _fit_bag(
-    project: Project, recipe: Recipe, data: Snapshot, started_at: datetime, progress: Progress
+    version: ModelVersion, recipe: Recipe, data: Snapshot, started_at: datetime, progress: Progress
 ) -> Model:
+    project = version.project
     bag = bag_settings.settings_for(recipe.preset_here, project.text_language, recipe.seed)
     watch = part(partial(progress, "distant"), 0, bag_training.LABELLING_SHARE)
     labelled = distant_set(project, data, bag.reach, watch)
     if bag.reach == usual_reach(project):
         distant.keep(project, labelled, started_at)
     try:
-        return bag_training.fit(labelled, data.validation, bag, progress)
+        return bag_training.fit(labelled, data.validation, bag, progress, partial(_note, version))
     except TooLittleDataError as error:
         message = _("No sentence has both names of a known fact yet. Add text or facts.")
         raise RefusedError(message) from error
@@ -134,7 +136,7 @@ def _fit_joint(version: ModelVersion, recipe: Recipe, data: Snapshot, progress: 
         return joint_training.train(
             *(data.labelled, data.validation, schema, joint, progress),
             start=start,
-            on_loss=lambda loss: version.losses.append(float(f"{loss:.4g}")),
+            on_loss=partial(_note, version),
         )
     except TooLittleDataError as error:
         raise RefusedError(
@@ -146,6 +148,10 @@ def _fit_joint(version: ModelVersion, recipe: Recipe, data: Snapshot, progress: 
             "or TRIPLELOOM_ENCODER to a folder that holds it, and train again."
         )
         raise RefusedError(format_lazy(message, encoder=error.encoder)) from error
+
+
+def _note(version: ModelVersion, loss: float) -> None:
+    version.losses.append(float(f"{loss:.4g}"))
 
 
 def _score(

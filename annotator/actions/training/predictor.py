@@ -13,12 +13,16 @@ from extraction.types import Prediction, Progress, Supported, Triple, no_progres
 Model = JointModel | BagModel
 Scored = TypeVar("Scored", Prediction, Supported)
 
+# A proposal that is wrong more than three times in four costs a reviewer more than it saves.
+WORTH_A_LOOK = 0.25
+
 
 class Predictor:
     def __init__(self, model: Model, version: ModelVersion) -> None:
         self.model = model
         self.calibrate = Calibration(*version.calibration or ())
         self.threshold = self.calibrate(model.threshold)
+        self.worth_proposing = max(self.threshold, WORTH_A_LOOK if version.calibration else 0)
         self.lowest = self.calibrate(min(LOWEST_SCORE, model.threshold))  # where curves begin
         catalogue = version.project.catalogue
         self._schema = catalogue.schema

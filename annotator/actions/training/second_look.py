@@ -27,8 +27,8 @@ def look_again(
     disputed = 0
     for first in range(0, len(ids), _AT_A_TIME):
         progress("predicting", first / len(ids))
-        some = Passage.objects.filter(pk__in=ids[first : first + _AT_A_TIME])
-        passages = list(some.only("revision"))
+        some = ids[first : first + _AT_A_TIME]
+        passages = list(Passage.objects.filter(pk__in=some).only("revision"))
         examples = examples_of(project, some)
         passages = [passage for passage in passages if passage.pk in examples]
         found = predictor.extract([examples[p.pk].text for p in passages], LOWEST_SCORE)

@@ -1,6 +1,10 @@
+import json
 import sys
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
@@ -11,11 +15,14 @@ from annotator.actions.training.requests import require_active_versions
 from annotator.management.base import ProjectCommand, progress_bar
 from annotator.management.reading import add_text_arguments
 from annotator.models import ModelKind, Project
+from extraction.distant.watch import as_progress, part
 from extraction.formats import batches, jsonl
 from extraction.formats.choices import Choices
 from extraction.formats.problems import UnreadableFileError
 from extraction.formats.record import Record
-from extraction.types import Labels
+from extraction.types import Labels, Prediction
+
+_AT_A_TIME = 1000  # records for the joint extractor; bags are formed over the whole file
 
 
 class Command(ProjectCommand):
@@ -32,15 +39,23 @@ class Command(ProjectCommand):
         if min_score is not None and not 0 <= min_score <= 1:
             raise CommandError("--min-score is a number from 0 to 1.")
         choices = Choices(options["format"], text_only=True, text_column=options["text_column"])
-        records = list(self._records(project, path, choices))
-        [version] = require_active_versions(project, options["model"])
-        with progress_bar() as progress:
-            found = archives.load(version).extract([r.text for r in records], min_score, progress)
-        for record, predictions in zip(records, found, strict=True):
-            scored = Record(
-                record.text, id=record.id, labels=Labels(), predictions=tuple(predictions)
-            )
-            sys.stdout.buffer.write(jsonl.write(scored))
+        # The whole file is checked before anything is written, and waits on disk meanwhile.
+        with TemporaryFile() as spool:
+            count = 0
+            for record in self._records(project, path, choices):
+                spool.write(json.dumps([record.id, record.text]).encode() + b"\n")
+                count += 1
+            [version] = require_active_versions(project, options["model"])
+            predictor = archives.load(version)
+            size = _AT_A_TIME if version.kind == ModelKind.JOINT else max(1, count)
+            spool.seek(0)
+            with progress_bar() as progress:
+                for first in range(0, count, size):
+                    ids, texts = zip(*map(json.loads, islice(spool, size)), strict=True)
+                    shares = first / count, (first + len(ids)) / count
+                    watch = part(partial(progress, "predicting"), *shares)
+                    found = predictor.extract(texts, min_score, as_progress(watch))
+                    sys.stdout.buffer.writelines(map(_line, ids, texts, found))
 
     def _records(self, project: Project, path: Path, choices: Choices) -> Iterator[Record]:
         for entry in batches.in_paths([path]):
@@ -55,3 +70,7 @@ class Command(ProjectCommand):
                             yield record
             except UnreadableFileError as error:
                 raise CommandError(located(entry.name, error.problem)) from error
+
+
+def _line(record_id: str, text: str, found: list[Prediction]) -> bytes:
+    return jsonl.write(Record(text, id=record_id, labels=Labels(), predictions=tuple(found)))
