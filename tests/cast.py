@@ -7,6 +7,7 @@ import re
 
 import pytest
 from django.contrib.auth.models import User
+from django.db import connection
 from django.test import Client
 from django.urls import reverse
 from django.utils import translation
@@ -19,6 +20,7 @@ from annotator.site import celery  # noqa: F401 (tests reach it as Celery's curr
 from extraction.types import Labels, Prediction
 from ontology.labels import packed_json
 from ontology.spec import preset
+from tests.tallies import check_tallies
 from tests.texts import json_lines
 
 PASSWORD = "a long enough phrase"
@@ -142,7 +144,9 @@ def _no_pulse_inside_a_tests_transaction(request, monkeypatch):
 
 @pytest.fixture
 def project(db):
-    return make_project("faults")
+    yield make_project("faults")
+    if not connection.needs_rollback:
+        check_tallies()
 
 
 @pytest.fixture

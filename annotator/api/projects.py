@@ -7,6 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator.actions.agreement import agreement
 from annotator.actions.members import add_member, remove_member
 from annotator.actions.project_deletion import delete_project
 from annotator.actions.projects import change_settings, create_project
@@ -133,7 +134,7 @@ class Agreement(ProjectEndpoint):
 
     def get(self, request: Request) -> Response:
         """Read each pair of annotators' agreement, on first submissions."""
-        return self.show({"pairs": by_pair(self.project)})
+        return self.show({"pairs": by_pair(agreement(self.project))})
 
 
 class NewMember(Shape):

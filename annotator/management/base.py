@@ -14,7 +14,7 @@ from tqdm import tqdm
 from annotator.actions.backups.saving import copy_sqlite, safety_copy
 from annotator.actions.base import RefusedError, refusing
 from annotator.actions.locks import site_lock
-from annotator.models import Project
+from annotator.models import Project, triggers
 from annotator.models.jobs import stage_label
 from extraction.types import Progress, Stage
 
@@ -82,3 +82,4 @@ def _migrate_if_needed() -> None:
                 copy_sqlite(kept := safety_copy("migration", ".sqlite3"))
                 print(f"Upgrading the database. A copy of it is in {kept}.", file=sys.stderr)
             call_command("migrate", verbosity=0)
+        triggers.install()

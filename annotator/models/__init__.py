@@ -7,13 +7,15 @@ from annotator.models.exports import Download
 from annotator.models.graph import Edit, Entity, Evidence, Fact, GraphCount, Ruling, Tag
 from annotator.models.imports import Attachment, Import, ImportedFile, LeftOut, ListedName, Upload
 from annotator.models.jobs import Chunk, Job, Worker
-from annotator.models.labelling import Annotation, Flag
+from annotator.models.labelling import AgreementSoFar, Annotation, Flag
 from annotator.models.projects import Member, Project, Role
 from annotator.models.review import Proposal, Sample, SecondLook, Verdict
+from annotator.models.tallies import Tally
 from annotator.models.tokens import Token
 from annotator.models.training import ModelKind, ModelVersion
 
 __all__ = [
+    "AgreementSoFar",
     "Annotation",
     "Assignment",
     "Attachment",
@@ -46,6 +48,7 @@ __all__ = [
     "SecondLook",
     "Split",
     "Tag",
+    "Tally",
     "Token",
     "Upload",
     "Verdict",

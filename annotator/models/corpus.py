@@ -97,6 +97,7 @@ class Passage(models.Model):
     settled_by = models.ForeignKey(
         User, models.PROTECT, null=True, related_name="+", db_index=False
     )
+    waiting = models.PositiveIntegerField(default=0)  # unjudged triples; a trigger keeps it
 
     # The number of the last version of each model that read this passage.
     joint_read = models.PositiveIntegerField(default=0)

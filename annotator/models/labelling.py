@@ -42,7 +42,7 @@ class Annotation(models.Model):
             ),
         ]
         indexes = [
-            models.Index(fields=["project", "state", "claimed_at"], name="annotation_by_state"),
+            models.Index(fields=["project", "state", "submitted_at"], name="annotation_by_state"),
             models.Index(
                 fields=["project", "annotator", "submitted_at"], name="annotation_by_person"
             ),
@@ -59,3 +59,12 @@ class Flag(models.Model):
     comment = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
     resolved_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+
+
+class AgreementSoFar(models.Model):
+    """The sums over the submissions up to a moment, so that only later ones have to be read."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="+")
+    until = models.DateTimeField()
+    basis = models.JSONField()  # if this has changed since, so have the submissions that it read
+    sums = models.JSONField()

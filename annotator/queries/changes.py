@@ -1,9 +1,11 @@
-from datetime import date
+from datetime import date, datetime, time
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
+from django.utils.timezone import make_aware
 
 from annotator.models import Change, Passage, Project
+from annotator.queries.tallies import tally
 
 
 def changes_of(
@@ -18,8 +20,8 @@ def changes_of(
     conditions = {
         "user": person,
         "action": action,
-        "created_at__date__gte": since,
-        "created_at__date__lte": until,
+        "created_at__gte": since and make_aware(datetime.combine(since, time.min)),
+        "created_at__lte": until and make_aware(datetime.combine(until, time.max)),
         "passage": passage,
     }
     chosen = project.changes.filter(**{key: value for key, value in conditions.items() if value})
@@ -27,12 +29,13 @@ def changes_of(
 
 
 def actions_in(project: Project) -> list[str]:
-    return list(project.changes.values_list("action", flat=True).distinct())
+    return list({action for action, _ in tally(project, "changes")})
 
 
 def people_in(project: Project) -> QuerySet[User]:
     """Also those who have left."""
-    return User.objects.filter(pk__in=project.changes.values("user")).order_by("username")
+    people = {int(user) for _, user in tally(project, "changes")}
+    return User.objects.filter(pk__in=people).order_by("username")
 
 
 def is_sealed(change: Change) -> bool:

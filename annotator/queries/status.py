@@ -1,10 +1,9 @@
 from dataclasses import dataclass
 
-from django.db.models import Count
-
-from annotator.models import Evidence, Passage, Project
+from annotator.models import Passage, Project
 from annotator.queries.corpus import EVALUATION
-from annotator.queries.review.queue import count_waiting
+from annotator.queries.review.queue import in_lane
+from annotator.queries.tallies import tallies
 
 
 @dataclass(frozen=True)
@@ -22,18 +21,18 @@ class Status:
 
 
 def status(project: Project) -> Status:
-    states = dict(project.passages.values_list("state").annotate(Count("id")))
-    verdicts = dict(project.verdicts.values_list("accepted").annotate(Count("id")))
-    evidence = Evidence.objects.filter(passage__project=project, verdict=None).count()
+    passages, waiting, verdicts, evidence, facts = tallies(
+        project, "passages", "waiting", "verdicts", "evidence", "facts"
+    )
     return Status(
-        passages=sum(states.values()),
-        reserved=project.passages.filter(split__in=EVALUATION).count(),
-        unlabelled=states.get(Passage.State.OPEN, 0),
-        disputed=states.get(Passage.State.DISPUTED, 0),
-        settled=states.get(Passage.State.SETTLED, 0),
-        settled_triples=evidence,
-        proposals_pending=count_waiting(project),
-        accepted=verdicts.get(True, 0),
-        rejected=verdicts.get(False, 0),
-        facts=project.facts.count(),
+        passages=passages.total(),
+        reserved=sum(passages.of(None, split) for split in EVALUATION),
+        unlabelled=passages.of(Passage.State.OPEN),
+        disputed=passages.of(Passage.State.DISPUTED),
+        settled=passages.of(Passage.State.SETTLED),
+        settled_triples=evidence.of(True, False),
+        proposals_pending=in_lane(project, waiting),
+        accepted=verdicts.of(True),
+        rejected=verdicts.of(False),
+        facts=facts.total(),
     )

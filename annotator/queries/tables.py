@@ -7,13 +7,14 @@ from typing import Any
 from django.apps import apps
 from django.db.models import FileField, Model, QuerySet
 
-from annotator.models import Project
+from annotator.models import Project, Tally
 from ontology.models import Ontology
 
 
 def all_tables() -> list[type[Model]]:
+    """Without the tallies, which follow from the rest."""
     models = apps.get_models(include_auto_created=True)
-    return [model for model in models if model._meta.managed and not model._meta.proxy]
+    return [m for m in models if m._meta.managed and not m._meta.proxy and m is not Tally]
 
 
 def columns_of(model: type[Model]) -> list[Any]:

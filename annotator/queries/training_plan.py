@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Avg, Count, Q
 from django.db.models.functions import Length
 
 from annotator.models import Evidence, ModelKind, Passage, Project, Split
-from annotator.queries.corpus import trainable
+from annotator.queries.corpus import EVALUATION
+from annotator.queries.tallies import tallies
 
 # Of the joint extractor's `fast` preset on two cores. Its time grows about as the root of the text.
 _USUAL_SECONDS, _USUAL_CHARACTERS = 130, 50_000
 _USUAL_BAG_SECONDS = 30
+_ENOUGH_TO_MEASURE = 300  # passages
 
 
 @dataclass(frozen=True)
@@ -26,31 +28,33 @@ class Plan:
 
 
 def plan(project: Project) -> Plan:
-    spoken_of = trainable(project).filter(
-        Q(answer__isnull=False) | Q(state=Passage.State.IN_REVIEW)
-    )
-    text = spoken_of.aggregate(
-        passages=Count("id"),
-        complete=Count("id", filter=Q(complete=True)),
-        characters=Sum(Length("text"), default=0),
-    )
-    evidence = Evidence.objects.filter(document__project=project).aggregate(
-        triples=Count("id", filter=Q(passage__split=Split.TRAIN)),
-        table_facts=Count("id", filter=Q(passage=None)),
-        validation_triples=Count(
-            "id", filter=Q(passage__split=Split.VALIDATION, passage__complete=True)
-        ),
+    passages, evidence, verdicts = tallies(project, "passages", "evidence", "verdicts")
+    train, in_review = Split.TRAIN, Passage.State.IN_REVIEW
+    spoken_of = passages.of(None, train, None, True) + passages.of(in_review, train, None, False)
+    complete = passages.of(None, train, True)
+    reserved = Evidence.objects.filter(passage__project=project, passage__split__in=EVALUATION)
+    held_out = reserved.aggregate(
+        all=Count("id"),
+        validation=Count("id", filter=Q(passage__split=Split.VALIDATION, passage__complete=True)),
     )
     last = project.versions.order_by("id").only("project", "created_at").last()
-    since = project.verdicts.filter(created_at__gt=last.created_at) if last else project.verdicts
+    since = project.verdicts.filter(created_at__gt=last.created_at) if last else None
+    characters = round(spoken_of * _usual_length(project)) if complete else 0
     return Plan(
-        passages=text["passages"],
-        complete=text["complete"],
-        rejections=project.verdicts.filter(accepted=False).count(),
-        new_verdicts=since.count(),
-        minutes=max(1, round(_seconds(project, text["characters"] * bool(text["complete"])) / 60)),
-        **evidence,
+        passages=spoken_of,
+        complete=complete,
+        triples=evidence.of(True) - held_out["all"],
+        rejections=verdicts.of(False),
+        table_facts=evidence.of(False),
+        validation_triples=held_out["validation"],
+        new_verdicts=verdicts.total() if since is None else since.count(),
+        minutes=max(1, round(_seconds(project, characters) / 60)),
     )
+
+
+def _usual_length(project: Project) -> float:
+    some = project.passages.filter(state=Passage.State.SETTLED)[:_ENOUGH_TO_MEASURE]
+    return float(some.aggregate(mean=Avg(Length("text"), default=0))["mean"])
 
 
 def _seconds(project: Project, characters: int) -> float:

@@ -2,6 +2,7 @@ from collections.abc import Mapping
 
 from django.http import HttpRequest, HttpResponse
 
+from annotator.actions import agreement as actions
 from annotator.models import Member, Role
 from annotator.queries import agreement as queries
 from annotator.views.base import page, project_view
@@ -14,7 +15,7 @@ _MOST_CONFUSIONS = 10
 @project_view(Role.REVIEWER)
 def agreement(request: HttpRequest, member: Member) -> HttpResponse:
     catalogue = member.project.catalogue
-    report = queries.agreement(member.project)
+    report = actions.agreement(member.project)
     by_pair = report.by_pair()
     total = Agreement.total(by_pair.values())
     terms: dict[str, Mapping[str, Term]] = {
@@ -26,7 +27,7 @@ def agreement(request: HttpRequest, member: Member) -> HttpResponse:
         member,
         "agreement/agreement",
         pairs=[_pair_row(pair, found) for pair, found in by_pair.items()],
-        unassisted=[_pair_row(*item) for item in sorted(report.unassisted.items())],
+        unassisted=[_pair_row(*item) for item in report.unassisted().items()],
         types=[
             (term, counts.predicted + counts.expected, counts.f1)
             for term in catalogue.types
@@ -38,10 +39,15 @@ def agreement(request: HttpRequest, member: Member) -> HttpResponse:
             if any(counts := total.counts("triple", term.name))
         ],
         confusions=[
-            (terms[level][one], terms[level][other], times, report.examples[level, one, other])
+            (
+                terms[level][one],
+                terms[level][other],
+                times,
+                queries.shown_examples(report, (level, one, other)),
+            )
             for (level, one, other), times in report.confusions.most_common(_MOST_CONFUSIONS)
         ],
-        paces=queries.pace(member.project),
+        paces=queries.pace(member.project, report),
     )
 
 

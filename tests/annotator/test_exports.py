@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from annotator.actions.agreement import agreement
 from annotator.actions.exports import FORMATS
 from annotator.actions.imports.files import ImportOptions, import_file
-from annotator.queries.agreement import agreement
 from annotator.queries.status import status
 from annotator.queries.training import snapshot
 from tests.cast import bring, facts, load, make_project

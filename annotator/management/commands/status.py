@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from annotator.actions.agreement import agreement
 from annotator.management.base import ProjectCommand
 from annotator.models import Project
 from annotator.queries.agreement import by_pair
@@ -18,7 +19,7 @@ class Command(ProjectCommand):
 
     def run(self, project: Project, options: dict[str, Any]) -> None:
         counts = asdict(status(project))
-        pairs = by_pair(project)
+        pairs = by_pair(agreement(project))
         if options["json"]:
             self.stdout.write(json.dumps({**counts, "agreement": pairs}, ensure_ascii=False))
             return

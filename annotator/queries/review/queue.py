@@ -12,6 +12,7 @@ from django.utils import timezone
 from annotator.models import Passage, Project, Proposal
 from annotator.models.review import PLACE
 from annotator.queries.corpus import trainable
+from annotator.queries.tallies import Totals, tally
 from extraction.text.names import fold
 
 IMPORTED = "imported"  # in place of a model's kind
@@ -46,8 +47,15 @@ def waiting(project: Project) -> QuerySet[Proposal]:
     return unjudged.filter(in_review_lane(project, "passage__"))
 
 
+def in_lane(project: Project, by_state_and_seats: Totals) -> int:
+    untouched = by_state_and_seats.of(Passage.State.OPEN, project.annotators)
+    return untouched + by_state_and_seats.of(Passage.State.IN_REVIEW)
+
+
 def count_waiting(project: Project, least: float = 0) -> int:
     """A triple counts once, however many models proposed it."""
+    if not least:
+        return in_lane(project, tally(project, "waiting"))
     return waiting(project).filter(score__gte=least).values_list(*PLACE).distinct().count()
 
 

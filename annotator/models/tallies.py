@@ -1,0 +1,84 @@
+"""Counts that the database keeps for each project, so that no page counts a million rows."""
+
+from typing import NamedTuple
+
+from django.db import models
+
+from annotator.models.review import Proposal
+
+
+class Tally(models.Model):
+    """Only `triggers.py` writes here. So no action, bulk or not, can forget to."""
+
+    pk = models.CompositePrimaryKey("project_id", "name", "key")
+    project_id = models.BigIntegerField()
+    name = models.TextField()
+    key = models.TextField()
+    total = models.BigIntegerField()
+
+
+class Counted(NamedTuple):
+    """In the SQL, `{r}` is a row of the table."""
+
+    table: str
+    columns: str  # all that the SQL below reads
+    by: tuple[str, ...]  # none may be null, or hold a space
+    where: str = "1 = 1"
+    amount: str = "1"
+    project: str = "{r}.project_id"
+    only_departures: bool = False  # counts each time that such a row is changed or deleted
+
+
+def _bit(condition: str) -> str:
+    return f"CASE WHEN {condition} THEN 1 ELSE 0 END"
+
+
+COUNTED = {
+    "passages": Counted(
+        "passage",
+        "project_id state split complete answer",
+        ("{r}.state", "{r}.split", _bit("{r}.complete"), _bit("{r}.answer IS NOT NULL")),
+    ),
+    "waiting": Counted(
+        "passage",
+        "project_id state free_seats waiting",
+        ("{r}.state", "{r}.free_seats"),
+        where="{r}.waiting > 0",
+        amount="{r}.waiting",
+    ),
+    "annotations": Counted(
+        "annotation",
+        "project_id annotator_id state",
+        ("{r}.state", "{r}.annotator_id"),
+        where="{r}.state IN ('submitted', 'skipped')",
+    ),
+    "rewritten submissions": Counted(
+        "annotation",
+        "project_id id state first_labels assisted submitted_at",
+        ("'all'",),
+        where="{r}.state = 'submitted'",
+        only_departures=True,
+    ),
+    "verdicts": Counted("verdict", "project_id accepted", (_bit("{r}.accepted"),)),
+    "evidence": Counted(
+        "evidence",
+        "document_id passage_id verdict_id",
+        (_bit("{r}.passage_id IS NOT NULL"), _bit("{r}.verdict_id IS NOT NULL")),
+        project="(SELECT project_id FROM annotator_document WHERE id = {r}.document_id)",
+    ),
+    "facts": Counted("fact", "project_id relation_id", ("{r}.relation_id",)),
+    "changes": Counted(
+        "change", "project_id action user_id", ("{r}.action", "COALESCE({r}.user_id, 0)")
+    ),
+}
+
+# `Passage.waiting` follows its proposals. A triple counts once, however many models proposed it.
+WAITING_COLUMNS = (
+    "passage_id head_start head_end relation_id tail_start tail_end verdict_id standing"
+)
+WAITING = f"""(
+    SELECT count(DISTINCT head_start || ' ' || head_end || ' ' || relation_id
+                          || ' ' || tail_start || ' ' || tail_end)
+    FROM annotator_proposal WHERE passage_id = annotator_passage.id
+    AND verdict_id IS NULL AND standing <> {Proposal.Standing.DENIED}
+)"""
