@@ -57,7 +57,7 @@ class Annotations(_Own):
     def get(self, request: Request) -> Response:
         """List your own annotations."""
         own = self.project.annotations.filter(annotator=self.user)
-        return self.page(own.select_related("passage__document").order_by("id"))
+        return self.page(own.select_related("passage__document").order_by("id"), scope=own)
 
 
 class Claim(_Own):

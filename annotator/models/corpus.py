@@ -131,6 +131,11 @@ class Passage(models.Model):
                 name="passage_queue",
             ),
             models.Index(
+                fields=["project", "state", "rank"],
+                condition=Q(state="disputed"),
+                name="passage_in_dispute",
+            ),
+            models.Index(
                 fields=["held_by"], condition=Q(held_by__isnull=False), name="passage_held"
             ),
         ]

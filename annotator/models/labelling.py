@@ -46,6 +46,7 @@ class Annotation(models.Model):
             models.Index(
                 fields=["project", "annotator", "submitted_at"], name="annotation_by_person"
             ),
+            models.Index(fields=["project", "annotator", "id"], name="annotation_in_order"),
         ]
 
 

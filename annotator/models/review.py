@@ -60,7 +60,7 @@ class TripleRow(models.Model):
 class Verdict(TripleRow):
     """A decision on (passage, spans, relation). It belongs to no model version."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="verdicts")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="verdicts", db_index=False)
     passage = models.ForeignKey(Passage, models.CASCADE, related_name="verdicts", db_index=False)
     accepted = models.BooleanField()
     reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -71,6 +71,16 @@ class Verdict(TripleRow):
             *TripleRow.Meta.constraints,
             models.UniqueConstraint(fields=PLACE, name="one_verdict_a_triple"),
         ]
+        indexes = [
+            models.Index(fields=["project", "id"], name="verdict_in_order"),
+            models.Index(fields=["project", "created_at"], name="verdict_by_time"),
+        ]
+
+    def link_proposals(self) -> None:
+        """One whose type had to be corrected was not right."""
+        same = Proposal.objects.filter(**{name: self.serializable_value(name) for name in PLACE})
+        as_proposed = Q(head_type=self.head_type_id, tail_type=self.tail_type_id)
+        same.update(verdict=self, upheld=self.accepted and as_proposed)
 
 
 class Proposal(TripleRow):
@@ -93,10 +103,12 @@ class Proposal(TripleRow):
     support = models.FloatField(null=True)  # where the score is a bag's: this sentence's own
     doubt = models.FloatField(default=0)  # how much its verdict would teach
     drawn = models.BooleanField(default=False)  # into the project's sample
-    version = models.ForeignKey(ModelVersion, models.RESTRICT, null=True)  # null if imported
+    # Null if it was imported.
+    version = models.ForeignKey(ModelVersion, models.RESTRICT, null=True, db_index=False)
     verdict = models.ForeignKey(
         Verdict, models.SET_NULL, null=True, related_name="proposals", db_index=False
     )
+    upheld = models.BooleanField(default=False)  # its verdict accepted it, types and all
 
     class Meta(TripleRow.Meta):
         indexes = [
@@ -110,6 +122,8 @@ class Proposal(TripleRow):
             models.Index(
                 fields=["project", "claim"], condition=Q(drawn=True), name="proposal_drawn"
             ),
+            models.Index(fields=["version", "verdict"], name="proposal_by_version"),
+            models.Index(fields=["relation", "verdict"], name="proposal_by_relation"),
             # All three, or SQLite would look for one passage's proposals by the queue's index.
             models.Index(fields=["passage", "verdict", "project"], name="proposal_by_passage"),
             models.Index(
@@ -125,6 +139,7 @@ class Sample(models.Model):
     least = models.FloatField()  # the lowest score among those that it stands for
     population = models.PositiveIntegerField()
     size = models.PositiveIntegerField()
+    all_waiting = models.PositiveIntegerField()  # at any score
     newest_proposal = models.BigIntegerField()  # an id
 
 

@@ -60,6 +60,12 @@ COUNTED = {
         only_departures=True,
     ),
     "verdicts": Counted("verdict", "project_id accepted", (_bit("{r}.accepted"),)),
+    "judged proposals": Counted(
+        "proposal",
+        "project_id version_id verdict_id upheld",
+        ("COALESCE({r}.version_id, 0)", _bit("{r}.upheld")),
+        where="{r}.verdict_id IS NOT NULL",
+    ),
     "evidence": Counted(
         "evidence",
         "document_id passage_id verdict_id",

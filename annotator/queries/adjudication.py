@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404
 
 from annotator.models import Annotation, Passage, Project, Role
 from annotator.queries.labelling import submitted
+from annotator.queries.tallies import tally
 from annotator.queries.training import example_of, verdicts_by_passage
 from extraction.types import Labels, Triple
 from ontology.labels import unpack
@@ -21,7 +22,7 @@ def disputes_for(project: Project, user: User) -> QuerySet[Passage]:
     disputed = project.passages.filter(state=Passage.State.DISPUTED).order_by("rank")
     reviewers = project.members.filter(role__gte=Role.REVIEWER).exclude(user=user)
     others = list(reviewers.values_list("user", flat=True))
-    if not others:
+    if not others or not tally(project, "annotations").of(Annotation.State.SUBMITTED, user.pk):
         return disputed
     parties = Annotation.objects.filter(passage=OuterRef("pk"), state=Annotation.State.SUBMITTED)
     others_involved = parties.filter(annotator__in=others).values("passage").annotate(n=Count("id"))

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date, datetime, time
 
 from django.contrib.auth.models import User
@@ -5,6 +6,7 @@ from django.db.models import QuerySet
 from django.utils.timezone import make_aware
 
 from annotator.models import Change, Passage, Project
+from annotator.queries.paging import Listing
 from annotator.queries.tallies import tally
 
 
@@ -15,8 +17,8 @@ def changes_of(
     since: date | None = None,
     until: date | None = None,
     passage: int | None = None,
-) -> QuerySet[Change]:
-    """Both days count."""
+) -> Listing:
+    """The latest first. Both days count."""
     conditions = {
         "user": person,
         "action": action,
@@ -24,8 +26,18 @@ def changes_of(
         "created_at__lte": until and make_aware(datetime.combine(until, time.max)),
         "passage": passage,
     }
-    chosen = project.changes.filter(**{key: value for key, value in conditions.items() if value})
-    return chosen.prefetch_related("user", "passage")
+    given = {key: value for key, value in conditions.items() if value}
+    rows = project.changes.filter(**given).prefetch_related("user", "passage").order_by("-id")
+    listing = Listing(rows, project.changes.all())
+    if passage:
+        return listing.led_by(Change.objects.filter(passage=passage))
+    if not (person or action or since or until):
+        return replace(listing, count=tally(project, "changes").total())
+    done = {
+        kind for kind, user in tally(project, "changes") if not person or int(user) == person.pk
+    }
+    days = {key: value for key, value in given.items() if key.startswith("created_at")}
+    return listing.led_by(project.changes.filter(action__in=[action] if action else done, **days))
 
 
 def actions_in(project: Project) -> list[str]:

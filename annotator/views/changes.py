@@ -36,8 +36,12 @@ class Filters(forms.Form):
 def changes(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     form = Filters(project, request.GET)
-    chosen = changes_of(project, **form.cleaned_data) if form.is_valid() else Change.objects.none()
-    listed = page_of(request, chosen.order_by("-id"))
+    chosen = (
+        changes_of(project, **form.cleaned_data)
+        if form.is_valid()
+        else Change.objects.none().order_by("-id")
+    )
+    listed = page_of(request, chosen)
     rows = list(_rows(project, list(listed)))
     return page(request, member, "changes/changes", form=form, page=listed, rows=rows)
 

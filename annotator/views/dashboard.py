@@ -4,11 +4,12 @@ from typing import NamedTuple
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from annotator.models import Job, Member, Role
+from annotator.models import Job, Member, Project, Role
 from annotator.queries.adjudication import disputes_for
 from annotator.queries.labelling import open_flags
 from annotator.queries.queue import has_work
 from annotator.queries.review.history import pace, second_looks
+from annotator.queries.review.queue import has_unread_passages
 from annotator.queries.review.unreviewed import sample_to_judge
 from annotator.queries.status import Status, status
 from annotator.queries.training import training_is_due
@@ -45,17 +46,22 @@ def _review_left(member: Member, counts: Status) -> dict[str, object] | None:
 def _steps(member: Member, counts: Status) -> Iterator[Step]:
     """What this person can usefully do now, the most useful first."""
     project, user = member.project, member.user
+    has_model = member.manages and project.versions.filter(active=True).exists()
+    if member.manages and not counts.passages:
+        yield Step("imports", _("Upload text"), _("Everything starts from your documents."))
+    short_handed = (
+        member.manages and counts.unlabelled and project.members.count() < project.annotators
+    )
+    members = Step(
+        "members", _("Add members"), _("Each passage needs %s annotators.") % project.annotators
+    )
+    if short_handed and not has_model:
+        yield members
+    if member.reviews and (disputes := disputes_for(project, user).count()):
+        yield Step("adjudicate", _("Adjudicate"), _("Disputes waiting for you: %s.") % disputes)
     if member.manages:
-        if not counts.passages:
-            yield Step("imports", _("Upload text"), _("Everything starts from your documents."))
-        if counts.unlabelled and project.members.count() < project.annotators:
-            reason = _("Each passage needs %s annotators.") % project.annotators
-            yield Step("members", _("Add members"), reason)
-        if training_is_due(project):
-            yield Step("models", _("Train the models"), _("There is new work to learn from."))
+        yield from _feeding_the_models(project, counts, has_model)
     if member.reviews:
-        if disputes := disputes_for(project, user).count():
-            yield Step("adjudicate", _("Adjudicate"), _("Disputes waiting for you: %s.") % disputes)
         if drawn := sample_to_judge(project):
             reason = _("Proposals of a random sample waiting: %s.") % drawn
             yield Step("review_facts", _("Judge the sample"), reason, "?sample=1")
@@ -67,7 +73,25 @@ def _steps(member: Member, counts: Status) -> Iterator[Step]:
             yield Step("second_looks", _("Take a second look"), reason)
         if flags := open_flags(project).count():
             yield Step("flags", _("Read the flags"), _("Annotators' comments waiting: %s.") % flags)
+    if short_handed and has_model:  # review needs nobody else
+        yield members
     if project.catalogue.types and has_work(project, user):
         yield Step("label", _("Label passages"), _("Passages are waiting for you."))
     if member.reviews and counts.facts:
         yield Step("graph", _("See the graph"), _("Facts approved so far: %s.") % counts.facts)
+
+
+def _feeding_the_models(project: Project, counts: Status, has_model: bool) -> Iterator[Step]:
+    if training_is_due(project):
+        yield Step("models", _("Train the models"), _("There is new work to learn from."))
+    elif has_model and not (
+        counts.proposals_pending or project.jobs.filter(state__in=Job.UNFINISHED).exists()
+    ):
+        if has_unread_passages(project):
+            yield Step(
+                "models", _("Find more proposals"), _("The models have not read all the text.")
+            )
+        else:
+            yield Step(
+                "imports", _("Upload text"), _("The models have read all the text there is.")
+            )

@@ -136,8 +136,8 @@ def _review(project: Project, passages: list[int]) -> None:
     Verdict.objects.bulk_create(verdicts)
     Change.objects.bulk_create(changes)
     for proposal, verdict in zip(proposals, verdicts, strict=True):
-        link = "UPDATE annotator_proposal SET verdict_id = %s WHERE id = %s"
-        execute(link, [verdict.pk, proposal.pk])
+        link = "UPDATE annotator_proposal SET verdict_id = %s, upheld = %s WHERE id = %s"
+        execute(link, [verdict.pk, verdict.accepted, proposal.pk])
     add_evidence(
         project, [Support(v.passage, v.triple(catalogue), v) for v in verdicts if v.accepted]
     )

@@ -5,8 +5,12 @@ from itertools import combinations
 
 import pytest
 from django.core.management import call_command
+from django.db import transaction
 from sklearn.metrics import cohen_kappa_score
 
+from annotator.actions.agreement import agreement
+from annotator.models import AgreementSoFar, Annotation
+from annotator.queries.agreement import catch_up
 from extraction.types import Mention, Triple
 from tests.cast import load, make_project
 from tests.texts import BEARING, LEAK, MEASURE, MEASURE_FAULT, PUMP, record
@@ -94,3 +98,35 @@ def test_a_passage_still_being_labelled_is_no_example(project, first, second, re
         [],
         [],
     ]
+
+
+def test_stored_sums_give_what_a_fresh_count_does(project, first, second, monkeypatch):
+    monkeypatch.setattr("annotator.actions.agreement._WORTH_STORING", 1)
+
+    def newly_read():
+        caught = catch_up(project)
+        with transaction.atomic():
+            AgreementSoFar.objects.all().delete()
+            assert caught.report == catch_up(project).report
+            transaction.set_rollback(True)
+        agreement(project)
+        return caught.newly_read
+
+    load(project, LEAK, "水泵漏水，轴承磨损了。")
+    first.label(PUMP)
+    mine = first.label(PUMP)
+    assert newly_read() == 2
+    second.label(AS_MEASURE)
+    assert (newly_read(), newly_read()) == (1, 0)
+    first.submit(mine, AS_MEASURE, revision=1)  # a correction
+    assert newly_read() == 0
+
+    late = second.label(PUMP)  # on a machine whose clock is behind
+    Annotation.objects.filter(pk=late.pk).update(state="claimed", submitted_at=mine.claimed_at)
+    agreement(project)
+    Annotation.objects.filter(pk=late.pk).update(state="submitted")
+    assert newly_read() == 4
+    Annotation.objects.filter(pk=mine.pk).update(first_labels=json.loads(first.packed([])))
+    assert newly_read() == 4
+    Annotation.objects.filter(pk=late.pk).delete()
+    assert newly_read() == 3

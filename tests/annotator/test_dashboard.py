@@ -36,3 +36,12 @@ def test_the_models_page_quotes_no_accuracy_from_the_sample(project, manager):
     project.is_sample = True
     project.save()
     assert "0.76" not in manager.open("models").text
+
+
+def test_with_a_model_and_no_proposals_the_manager_is_sent_for_more(project, manager):
+    load(project, LEAK)
+    version(project, "joint")
+    project.versions.update(active=True)
+    assert steps(manager) == ["models", "members", "label"]
+    project.passages.update(joint_read=1)
+    assert steps(manager) == ["imports", "members", "label"]

@@ -133,7 +133,7 @@ class Attaching:
                 same = passage.proposals.filter(
                     relation=verdict.relation_id, **span_columns(triple)
                 )
-                same.update(verdict=verdict)
+                verdict.link_proposals()
                 if passage.state == Passage.State.OPEN:
                     move(passage, Passage.State.IN_REVIEW)
 

@@ -9,8 +9,9 @@ from django.utils.translation import gettext as _
 
 from annotator.actions.base import RefusedError, log, writing
 from annotator.models import Project, Proposal, Sample
+from annotator.models.bulk import one_moment
 from annotator.models.review import PLACE
-from annotator.queries.review.queue import IMPORTED, waiting
+from annotator.queries.review.queue import IMPORTED, count_waiting, waiting
 from annotator.queries.review.unreviewed import Estimate, estimate, unreviewed
 from extraction.formats import spreadsheet
 from extraction.text.sentences import quote
@@ -24,18 +25,20 @@ _COLUMNS = (
 
 
 def draw_sample(project: Project, user: User | None, least: float) -> Sample:
-    with writing(project):
+    with one_moment():  # and outside the lock, since this reads the whole queue
         triples = waiting(project).filter(score__gte=least).values(*PLACE).annotate(pk=Max("id"))
         population = list(triples.values_list("pk", flat=True))
-        if not population:
-            raise RefusedError(_("No unreviewed proposal scores that high."))
-        drawn = random.sample(population, min(SAMPLE_SIZE, len(population)))
+        then = Proposal.objects.aggregate(newest_proposal=Max("id"))
+        then["all_waiting"] = count_waiting(project)
+    if not population:
+        raise RefusedError(_("No unreviewed proposal scores that high."))
+    drawn = random.sample(population, min(SAMPLE_SIZE, len(population)))
+    with writing(project):
         project.proposals.filter(drawn=True).update(drawn=False)
         Proposal.objects.filter(pk__in=drawn).update(drawn=True)
         sizes = {"least": least, "population": len(population), "size": len(drawn)}
         log(project, user, "draw_sample", **sizes)
-        newest = Proposal.objects.aggregate(newest_proposal=Max("id"))
-        return Sample.objects.update_or_create(project=project, defaults=sizes | newest)[0]
+        return Sample.objects.update_or_create(project=project, defaults=sizes | then)[0]
 
 
 def export_unreviewed(project: Project, user: User | None) -> Iterator[bytes]:

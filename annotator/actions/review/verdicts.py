@@ -100,7 +100,7 @@ def record(
         verdict = project.verdicts.create(
             passage=passage, accepted=accepted, reviewer=user, **columns
         )
-        passage.proposals.filter(_at(project, triple)).update(verdict=verdict)
+        verdict.link_proposals()
         log(project, user, "accept" if accepted else "reject", passage, **columns)
         verdicts.append(verdict)
         if accepted:

@@ -5,20 +5,16 @@ from datetime import timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import F, QuerySet
 from django.shortcuts import get_object_or_404
 
 from annotator.models import Project, Ruling, SecondLook, Verdict
+from annotator.queries.tallies import tally
 
 ASSUMED_SECONDS = 6  # a verdict, until the project's own pace is known
 _ENOUGH_VERDICTS = 20
 _RECENT_VERDICTS = 500
 _BREAK = timedelta(minutes=5)
-
-# Of a proposal. One whose type had to be corrected was not right.
-ACCEPTED_AS_PROPOSED = Q(
-    verdict__accepted=True, verdict__head_type=F("head_type"), verdict__tail_type=F("tail_type")
-)
 
 
 class Pace(NamedTuple):
@@ -53,17 +49,16 @@ def second_looks(project: Project) -> QuerySet[SecondLook]:
 
 def accepted_by_version(project: Project) -> dict[int, tuple[int, int]]:
     """For each version's id: how many of its proposals were accepted, and how many judged."""
-    judged = project.proposals.filter(verdict__isnull=False).values_list("version")
-    counts = judged.annotate(yes=Count("id", filter=ACCEPTED_AS_PROPOSED), all=Count("id"))
-    return {version: (yes, total) for version, yes, total in counts}
+    judged = tally(project, "judged proposals")
+    return {int(version): (judged.of(version, True), judged.of(version)) for version, _ in judged}
 
 
 def pace(project: Project) -> Pace:
     """The time between one person's recent verdicts, without breaks."""
-    recent = project.verdicts.filter(proposals__isnull=False).exclude(reviewer=None)
+    latest = list(project.verdicts.order_by("-id").values_list("id", flat=True)[:_RECENT_VERDICTS])
+    recent = Verdict.objects.filter(pk__in=latest, proposals__isnull=False).exclude(reviewer=None)
     times = defaultdict(list)
-    latest = recent.order_by("-id").values_list("reviewer", "created_at", "id")[:_RECENT_VERDICTS]
-    for reviewer, moment, _ in sorted(set(latest)):
+    for reviewer, moment, _ in sorted(set(recent.values_list("reviewer", "created_at", "id"))):
         times[reviewer].append(moment)
     gaps = [b - a for own in times.values() for a, b in pairwise(own) if b - a < _BREAK]
     if len(gaps) < _ENOUGH_VERDICTS:

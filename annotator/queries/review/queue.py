@@ -1,23 +1,27 @@
 """Which passage, or which fact, a reviewer gets next."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotator.models import Passage, Project, Proposal
 from annotator.models.review import PLACE
 from annotator.queries.corpus import trainable
+from annotator.queries.paging import FEW
 from annotator.queries.tallies import Totals, tally
 from extraction.text.names import fold
 
 IMPORTED = "imported"  # in place of a model's kind
 # A bag gives all its sentences one score, so their own decide.
 BEST_FIRST = (F("score").desc(), F("support").desc(nulls_last=True), F("id").asc())
+
+Ids = list[int]
 
 
 @dataclass(frozen=True)
@@ -42,8 +46,12 @@ def in_review_lane(project: Project, path: str = "") -> Q:
 
 
 def waiting(project: Project) -> QuerySet[Proposal]:
+    return _waiting_among(project, project.proposals.all())
+
+
+def _waiting_among(project: Project, proposals: QuerySet[Proposal]) -> QuerySet[Proposal]:
     # Not as a range of standings, which would draw SQLite to the queue's index for every query.
-    unjudged = project.proposals.filter(verdict=None).exclude(standing=Proposal.Standing.DENIED)
+    unjudged = proposals.filter(verdict=None).exclude(standing=Proposal.Standing.DENIED)
     return unjudged.filter(in_review_lane(project, "passage__"))
 
 
@@ -61,25 +69,56 @@ def count_waiting(project: Project, least: float = 0) -> int:
 
 def matching(project: Project, wanted: Wanted) -> QuerySet[Proposal]:
     """In the order wanted."""
-    conditions = {
-        "relation": wanted.relation,
-        "passage__document__name__icontains": wanted.document or None,
-        "score__gte": wanted.least,
-        "score__lte": wanted.most,
-        "version__isnull": wanted.model == IMPORTED or None,
-        "version__kind": None if wanted.model in ("", IMPORTED) else wanted.model,
-        "drawn": wanted.sample or None,
-    }
-    found = waiting(project).filter(**{k: v for k, v in conditions.items() if v is not None})
-    if key := fold(wanted.entity):
-        aliases = _aliases(project, key)
-        found = found.filter(
-            Q(head_key__contains=key, tail_key__contains=key, _connector=Q.OR)
-            | Q(head_key__in=aliases, tail_key__in=aliases, _connector=Q.OR)
-        )
+    filters = list(_filters(project, wanted))
+    found = waiting(project)
+    # Going down the queue until one passes would take long if few do.
+    for lead in (lead for _, lead in filters):
+        if (ids := lead()) is not None:
+            found = _waiting_among(project, Proposal.objects.filter(pk__in=ids))
+            break
+    bounds = {"score__gte": wanted.least, "score__lte": wanted.most, "drawn": wanted.sample or None}
+    given = {name: value for name, value in bounds.items() if value is not None}
+    found = found.filter(*(condition for condition, _ in filters), **given)
     if wanted.sample:
         return found.order_by("claim")
     return found.order_by(*["-doubt"] if wanted.order == "informative" else ["standing", "-score"])
+
+
+def _filters(project: Project, wanted: Wanted) -> Iterator[tuple[Q, Callable[[], Ids | None]]]:
+    """Each with a way to the ids of all that pass it, if they are few. The cheapest go first."""
+
+    def indexed(condition: Q) -> tuple[Q, Callable[[], Ids | None]]:
+        return condition, lambda: _if_few(Proposal.objects.filter(condition, verdict=None), project)
+
+    if wanted.document:
+        documents = project.documents.filter(name__icontains=wanted.document)
+        _, lead = indexed(Q(passage__in=Passage.objects.filter(document__in=documents)))
+        yield Q(passage__document__name__icontains=wanted.document), lead
+    if wanted.relation:
+        yield indexed(Q(relation=wanted.relation))
+    if wanted.model == IMPORTED:
+        yield indexed(Q(version=None))
+    elif wanted.model:
+        yield indexed(
+            Q(version__in=list(project.versions.filter(kind=wanted.model).only("project")))
+        )
+    if key := fold(wanted.entity):
+        aliases = _aliases(project, key)
+        named = Q(head_key__contains=key, tail_key__contains=key, _connector=Q.OR)
+        named |= Q(head_key__in=aliases, tail_key__in=aliases, _connector=Q.OR)
+        newest = Proposal.objects.aggregate(id=Max("id"))["id"]
+        yield named, lambda: _naming(project, named, project.created_at, newest)
+
+
+@lru_cache(maxsize=64)
+def _naming(project: Project, named: Q, *unchanged: object) -> Ids | None:
+    """No index finds a part of a name. The answer holds until there is a new proposal."""
+    return _if_few(Proposal.objects.filter(named), project)
+
+
+def _if_few(proposals: QuerySet[Proposal], project: Project) -> Ids | None:
+    found = list(proposals.values_list("pk", "project")[: FEW + 1])
+    return [pk for pk, of in found if of == project.pk] if len(found) <= FEW else None
 
 
 def held_by_others(project: Project, user: User) -> list[int]:
@@ -109,6 +148,10 @@ def unfinished(project: Project, wanted: Wanted) -> list[QuerySet[Passage]]:
         passages = passages.filter(document__name__icontains=wanted.document)
     read = Q(state=Passage.State.OPEN, free_seats=project.annotators, joint_read__gt=0)
     return [passages.filter(which) for which in (Q(state=Passage.State.IN_REVIEW), read)]
+
+
+def has_unread_passages(project: Project) -> bool:
+    return trainable(project).filter(in_review_lane(project), joint_read=0, bag_read=0).exists()
 
 
 def next_fact(

@@ -9,7 +9,6 @@ from django.db.models import Count, Q
 
 from annotator.models import Project, Proposal, Sample
 from annotator.queries.review.candidates import Candidate, joined
-from annotator.queries.review.history import ACCEPTED_AS_PROPOSED
 from annotator.queries.review.queue import count_waiting, waiting
 from extraction.calibration import wilson_interval
 
@@ -23,7 +22,6 @@ class Estimate(NamedTuple):
     accepted: int
     judged: int
     to_judge: int
-    unreviewed: int
     outdated: bool
 
     @property
@@ -48,16 +46,21 @@ def estimate(project: Project) -> Estimate | None:
     if sample is None:
         return None
     drawn = project.proposals.filter(drawn=True).aggregate(
-        accepted=Count("id", filter=ACCEPTED_AS_PROPOSED),
+        accepted=Count("id", filter=Q(upheld=True, verdict__isnull=False)),
         judged=Count("id", filter=~Q(verdict=None) | Q(standing=Proposal.Standing.DENIED)),
     )
-    unreviewed = count_waiting(project, sample.least)
-    worn = unreviewed < (1 - _MOST_JUDGED_SINCE) * (sample.population - sample.size)
     newer = project.proposals.filter(pk__gt=sample.newest_proposal).exists()
     to_judge = sample_to_judge(project)
     thin = drawn["judged"] + to_judge < (1 - _MOST_LOST) * sample.size
-    outdated = worn or newer or thin
-    return Estimate(sample, drawn["accepted"], drawn["judged"], to_judge, unreviewed, outdated)
+    outdated = newer or thin or _is_worn(project, sample)
+    return Estimate(sample, drawn["accepted"], drawn["judged"], to_judge, outdated)
+
+
+def _is_worn(project: Project, sample: Sample) -> bool:
+    """Counting by score is slow, and needless until enough have gone at any score."""
+    fewest = (1 - _MOST_JUDGED_SINCE) * (sample.population - sample.size)
+    gone = sample.all_waiting - count_waiting(project)
+    return sample.population - gone < fewest and count_waiting(project, sample.least) < fewest
 
 
 def unreviewed(project: Project, least: float) -> Iterator[Candidate]:

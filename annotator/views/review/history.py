@@ -28,7 +28,7 @@ def verdicts(request: HttpRequest, member: Member) -> HttpResponse:
         found = found.filter(accepted=outcome == "accepted")
     if search:
         found = found.filter(passage__text__icontains=search)
-    listed = page_of(request, found)
+    listed = page_of(request, found, project.verdicts.all())
     rows = [(v, spelled(project, v.passage.text, v.triple(project.catalogue))) for v in listed]
     return page(request, member, "review/verdicts", page=listed, rows=rows, search=search)
 

@@ -16,7 +16,7 @@ from annotator.models import Member, Passage, Proposal, Role
 from annotator.queries.adjudication import standing_labels
 from annotator.queries.corpus import neighbours
 from annotator.queries.review.candidates import access_passage, is_reviewable, with_judged
-from annotator.queries.review.queue import held_by_others, unfinished
+from annotator.queries.review.queue import held_by_others, matching, unfinished
 from annotator.views.base import page, posted_number, project_view, put_off
 from annotator.views.editor import draft_shelf, passage_state, posted_labels
 from annotator.views.review.filters import Filters
@@ -143,9 +143,11 @@ def _editor(
     project, catalogue = member.project, member.project.catalogue
     context: dict[str, Any] = {"filters": filters, "shelf": draft_shelf(member, "review")}
     if found is None:
+        left, wanted = request.session.get(_PUT_OFF, ()), filters.wanted
         return context | {
             "has_model": project.versions.exists,
-            "put_off": bool(request.session.get(_PUT_OFF)),
+            "put_off": left
+            and (wanted.unfinished or matching(project, wanted).filter(passage__in=left).exists),
             "has_unfinished": lambda: any(r.exists() for r in unfinished(project, filters.wanted)),
         }
     accepted, rejected = standing_labels(project, found)
