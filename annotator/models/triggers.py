@@ -98,7 +98,9 @@ def _for_each_statement(table: str, event: str, columns: list[str], body: Body) 
     signed = " UNION ALL ".join(
         f"SELECT {listed}, {n} AS sign FROM {s}_rows" for s, n in sides.items()
     )
-    net = f"SELECT {listed}, sum(sign) AS sign FROM ({signed}) s GROUP BY {listed} HAVING sum(sign) <> 0"
+    net = f"""
+        SELECT {listed}, sum(sign) AS sign FROM ({signed}) s GROUP BY {listed} HAVING sum(sign) <> 0
+    """
     return f"""
         CREATE FUNCTION <name>() RETURNS trigger LANGUAGE plpgsql AS $$
         BEGIN {body("r", "r.sign", f"FROM ({net}) r")}; RETURN NULL; END $$;

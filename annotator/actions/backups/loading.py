@@ -7,12 +7,12 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.models import Model
 
+from annotator.models import triggers
 from annotator.models.sql import execute, placeholders, rows
 from annotator.queries.tables import columns_of
 
-_SQLITE_UPKEEP = """
-    SELECT type, name, tbl_name, sql FROM sqlite_master
-    WHERE type IN ('index', 'trigger') AND sql IS NOT NULL
+_SQLITE_INDEXES = """
+    SELECT name, tbl_name, sql FROM sqlite_master WHERE type = 'index' AND sql IS NOT NULL
 """
 
 
@@ -20,7 +20,12 @@ _SQLITE_UPKEEP = """
 def replacing(models: list[type[Model]]) -> Iterator[None]:
     """One transaction, in which the tables are empty. What is loaded must fit together."""
     tables = [model._meta.db_table for model in models]
-    with connection.constraint_checks_disabled(), transaction.atomic(), _no_upkeep(tables):
+    with (
+        connection.constraint_checks_disabled(),
+        transaction.atomic(),
+        triggers.suspended(),
+        _indexed_at_the_end(tables),
+    ):
         _run(connection.ops.sql_flush(no_style(), tables))
         yield
         connection.check_constraints()
@@ -43,18 +48,13 @@ def load(model: type[Model], batch: Sequence[Sequence[object]]) -> None:
 
 
 @contextmanager
-def _no_upkeep(tables: list[str]) -> Iterator[None]:
-    """A backup holds what triggers would derive, and SQLite builds an index faster at the end."""
-    if connection.vendor == "postgresql":
-        before = [f'ALTER TABLE "{table}" DISABLE TRIGGER USER' for table in tables]
-        after = [f'ALTER TABLE "{table}" ENABLE TRIGGER USER' for table in tables]
-    else:
-        found = [row for row in rows(_SQLITE_UPKEEP, None) if row[2] in tables]
-        before = [f'DROP {kind} "{name}"' for kind, name, _, _ in found]
-        after = [statement for *_, statement in found]
-    _run(before)
+def _indexed_at_the_end(tables: list[str]) -> Iterator[None]:
+    """SQLite is faster so."""
+    indexes = rows(_SQLITE_INDEXES, None) if connection.vendor == "sqlite" else []
+    found = {name: statement for name, table, statement in indexes if table in tables}
+    _run(f'DROP INDEX "{name}"' for name in found)
     yield
-    _run(after)
+    _run(found.values())
 
 
 def _run(statements: Iterable[str]) -> None:
