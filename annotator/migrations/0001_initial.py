@@ -30,6 +30,27 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "project_id",
+                        "name",
+                        "key",
+                        blank=True,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("project_id", models.BigIntegerField()),
+                ("name", models.TextField()),
+                ("key", models.TextField()),
+                ("total", models.BigIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Worker",
             fields=[
                 (
@@ -482,6 +503,7 @@ class Migration(migrations.Migration):
                         max_length=12,
                     ),
                 ),
+                ("waiting", models.PositiveIntegerField(default=0)),
                 ("joint_read", models.PositiveIntegerField(default=0)),
                 ("bag_read", models.PositiveIntegerField(default=0)),
                 ("doubt", models.FloatField(default=0)),
@@ -935,6 +957,7 @@ class Migration(migrations.Migration):
                 (
                     "project",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="changes",
                         to="annotator.project",
@@ -997,6 +1020,28 @@ class Migration(migrations.Migration):
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="annotations",
+                        to="annotator.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AgreementSoFar",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("until", models.DateTimeField()),
+                ("basis", models.JSONField()),
+                ("sums", models.JSONField()),
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
                         to="annotator.project",
                     ),
                 ),
@@ -1072,6 +1117,7 @@ class Migration(migrations.Migration):
                 ("least", models.FloatField()),
                 ("population", models.PositiveIntegerField()),
                 ("size", models.PositiveIntegerField()),
+                ("all_waiting", models.PositiveIntegerField()),
                 ("newest_proposal", models.BigIntegerField()),
                 (
                     "project",
@@ -1227,6 +1273,7 @@ class Migration(migrations.Migration):
                 (
                     "project",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="verdicts",
                         to="annotator.project",
@@ -1290,6 +1337,7 @@ class Migration(migrations.Migration):
                 ("support", models.FloatField(null=True)),
                 ("doubt", models.FloatField(default=0)),
                 ("drawn", models.BooleanField(default=False)),
+                ("upheld", models.BooleanField(default=False)),
                 (
                     "head_type",
                     models.ForeignKey(
@@ -1338,6 +1386,7 @@ class Migration(migrations.Migration):
                 (
                     "version",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.RESTRICT,
                         to="annotator.modelversion",
@@ -1582,6 +1631,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="passage",
             index=models.Index(
+                condition=models.Q(("state", "disputed")),
+                fields=["project", "state", "rank"],
+                name="passage_in_dispute",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="passage",
+            index=models.Index(
                 condition=models.Q(("held_by__isnull", False)),
                 fields=["held_by"],
                 name="passage_held",
@@ -1722,9 +1779,17 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="change",
+            index=models.Index(fields=["project", "id"], name="change_in_order"),
+        ),
+        migrations.AddIndex(
+            model_name="change",
+            index=models.Index(fields=["project", "action", "created_at"], name="change_by_action"),
+        ),
+        migrations.AddIndex(
             model_name="annotation",
             index=models.Index(
-                fields=["project", "state", "claimed_at"], name="annotation_by_state"
+                fields=["project", "state", "submitted_at"], name="annotation_by_state"
             ),
         ),
         migrations.AddIndex(
@@ -1732,6 +1797,10 @@ class Migration(migrations.Migration):
             index=models.Index(
                 fields=["project", "annotator", "submitted_at"], name="annotation_by_person"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="annotation",
+            index=models.Index(fields=["project", "annotator", "id"], name="annotation_in_order"),
         ),
         migrations.AddConstraint(
             model_name="annotation",
@@ -1761,6 +1830,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="tag",
             constraint=models.UniqueConstraint(fields=("document", "name"), name="one_tag_a_name"),
+        ),
+        migrations.AddIndex(
+            model_name="verdict",
+            index=models.Index(fields=["project", "id"], name="verdict_in_order"),
+        ),
+        migrations.AddIndex(
+            model_name="verdict",
+            index=models.Index(fields=["project", "created_at"], name="verdict_by_time"),
         ),
         migrations.AddConstraint(
             model_name="verdict",
@@ -1806,6 +1883,14 @@ class Migration(migrations.Migration):
                 fields=["project", "claim"],
                 name="proposal_drawn",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="proposal",
+            index=models.Index(fields=["version", "verdict"], name="proposal_by_version"),
+        ),
+        migrations.AddIndex(
+            model_name="proposal",
+            index=models.Index(fields=["relation", "verdict"], name="proposal_by_relation"),
         ),
         migrations.AddIndex(
             model_name="proposal",

@@ -11,7 +11,6 @@ from annotator.actions.review.proposals import replace_proposals
 from annotator.actions.seats import recount_seats
 from annotator.actions.settling import move, reconcile, settle
 from annotator.models import Annotation, Passage, Verdict
-from annotator.models.review import span_columns
 from annotator.queries.adjudication import standing_labels
 from annotator.queries.imports import IMPORTED_LABELS
 from annotator.queries.labelling import submitted
@@ -129,9 +128,6 @@ class Attaching:
                 judged[triple.place], columns = False, Verdict.columns(triple, catalogue)
                 verdict = project.verdicts.create(
                     passage=passage, accepted=False, reviewer=self._user, **columns
-                )
-                same = passage.proposals.filter(
-                    relation=verdict.relation_id, **span_columns(triple)
                 )
                 verdict.link_proposals()
                 if passage.state == Passage.State.OPEN:
