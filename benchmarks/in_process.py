@@ -15,3 +15,7 @@ def module_in(site: Site, name: str) -> Any:
     os.environ.update(site.environment, DJANGO_SETTINGS_MODULE="annotator.site.settings")
     django.setup()
     return import_module(name)
+
+
+def call_in(site: Site, module: str, function: str, *arguments: object) -> Any:
+    return getattr(module_in(site, module), function)(*arguments)

@@ -31,7 +31,8 @@ from annotator.models import ModelKind, Passage, Proposal, Role, Verdict
 from annotator.queries.adjudication import standing_labels
 from annotator.queries.review import history
 from annotator.queries.review.candidates import access_passage, candidates, is_reviewable
-from annotator.queries.review.queue import IMPORTED, Wanted, matching
+from annotator.queries.review.filters import IMPORTED, Wanted
+from annotator.queries.review.queue import matching
 from ontology.labels import MAX_ITEMS
 
 

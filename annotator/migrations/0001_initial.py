@@ -1386,7 +1386,6 @@ class Migration(migrations.Migration):
                 (
                     "version",
                     models.ForeignKey(
-                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.RESTRICT,
                         to="annotator.modelversion",
@@ -1886,11 +1885,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="proposal",
-            index=models.Index(fields=["version", "verdict"], name="proposal_by_version"),
-        ),
-        migrations.AddIndex(
-            model_name="proposal",
-            index=models.Index(fields=["relation", "verdict"], name="proposal_by_relation"),
+            index=models.Index(
+                condition=models.Q(("verdict__isnull", True)),
+                fields=["relation"],
+                name="proposal_by_relation",
+            ),
         ),
         migrations.AddIndex(
             model_name="proposal",

@@ -103,8 +103,7 @@ class Proposal(TripleRow):
     support = models.FloatField(null=True)  # where the score is a bag's: this sentence's own
     doubt = models.FloatField(default=0)  # how much its verdict would teach
     drawn = models.BooleanField(default=False)  # into the project's sample
-    # Null if it was imported.
-    version = models.ForeignKey(ModelVersion, models.RESTRICT, null=True, db_index=False)
+    version = models.ForeignKey(ModelVersion, models.RESTRICT, null=True)  # null if imported
     verdict = models.ForeignKey(
         Verdict, models.SET_NULL, null=True, related_name="proposals", db_index=False
     )
@@ -122,8 +121,7 @@ class Proposal(TripleRow):
             models.Index(
                 fields=["project", "claim"], condition=Q(drawn=True), name="proposal_drawn"
             ),
-            models.Index(fields=["version", "verdict"], name="proposal_by_version"),
-            models.Index(fields=["relation", "verdict"], name="proposal_by_relation"),
+            models.Index(fields=["relation"], condition=_UNJUDGED, name="proposal_by_relation"),
             # All three, or SQLite would look for one passage's proposals by the queue's index.
             models.Index(fields=["passage", "verdict", "project"], name="proposal_by_passage"),
             models.Index(

@@ -11,7 +11,8 @@ from annotator.models import Passage, Project
 from annotator.models.corpus import digest_of
 from annotator.queries.adjudication import standing_labels
 from annotator.queries.review.candidates import candidates
-from annotator.queries.review.queue import Wanted, waiting
+from annotator.queries.review.filters import Wanted
+from annotator.queries.review.queue import waiting
 from extraction.types import Example, Labels, Triple
 
 VERDICT, ADDED_TRIPLE, COMPLETED_PASSAGE = 1, 3, 1  # in actions

@@ -9,19 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.driving import Site
-from benchmarks.in_process import module_in
+from benchmarks.in_process import call_in
 from benchmarks.services import PostgreSQL, Redis
-from benchmarks.wide.results import Results, report
+from benchmarks.wide.results import report
 
 _PARTS = ["requests", "commands", "sweeping"]
-
-
-def measure(data: Path, folder: Path, passages: int, parts: list[str]) -> Results:
-    site = Site(folder / "home")
-    results: Results = module_in(site, "benchmarks.wide.run").run(
-        site, data, folder, passages, parts
-    )
-    return results
 
 
 def main() -> None:
@@ -39,8 +31,12 @@ def main() -> None:
             os.environ["TEST_BROKER_URL"] = stack.enter_context(Redis()).url
         for passages in options.passages:
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                work = (options.data, folder / str(passages), passages, options.only)
-                results[passages] = process.submit(measure, *work).result()
+                own = folder / str(passages)
+                site = Site(own / "home")
+                work = (site, options.data, own, passages, options.only)
+                results[passages] = process.submit(
+                    call_in, site, "benchmarks.wide.run", "run", *work
+                ).result()
     report(results)
 
 

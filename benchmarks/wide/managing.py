@@ -25,7 +25,7 @@ def progress(team: Team) -> None:
     person, today = team.manager, timezone.localdate()
     for page in ("", "jobs/", "members/", "settings/", *_SITE_PAGES):
         person.open(page)
-    for query in ("", "?page=99999", "?action=reject", "?action=create_project", "?passage=5"):
+    for query in ("", "?before=end", "?action=reject", "?action=create_project", "?passage=5"):
         person.open(f"changes/{query}")
     person.open(f"changes/?person={person.user.pk}", "one person")
     person.open(f"changes/?since={today}", "since today")

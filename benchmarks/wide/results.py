@@ -29,9 +29,14 @@ def report(by_size: dict[int, Results]) -> None:
     requests = [item for item in worst_first if item[0].kind in ("page", "endpoint")]
     table(
         "Pages and endpoints: median milliseconds, by passages",
-        ["Route", "Case", *sizes, "Largest over smallest"],
+        ["Route", "Case", *sizes, "Largest over smallest", "Slowest run"],
         (
-            [*case[1:], *(round(1000 * time) for time in times), f"{times[-1] / times[0]:.1f}"]
+            [
+                *case[1:],
+                *(round(1000 * time) for time in times),
+                f"{times[-1] / times[0]:.1f}",
+                round(1000 * max(runs[-1].seconds[case])),
+            ]
             for case, times in requests
         ),
     )

@@ -62,7 +62,7 @@ def by_fact(team: Team) -> None:
 
 def looking_back(team: Team) -> None:
     person, project = team.reviewer, team.project
-    for query in ("", "?page=99999", "?mine", "?outcome=rejected", "?q=控股", "?q=none"):
+    for query in ("", "?before=end", "?mine", "?outcome=rejected", "?q=控股", "?q=none"):
         person.open(f"review/verdicts/{query}")
     for verdict in project.verdicts.filter(accepted=True).order_by("-id")[:RUNS]:
         person.post(f"review/verdicts/{verdict.pk}/", choice="reject")

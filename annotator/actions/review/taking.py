@@ -8,7 +8,8 @@ from annotator.actions.base import writing
 from annotator.actions.seats import hold, live_claims
 from annotator.models import Passage, Project
 from annotator.queries.review.candidates import Candidate, supports
-from annotator.queries.review.queue import Wanted, next_fact, next_passage
+from annotator.queries.review.filters import Wanted
+from annotator.queries.review.queue import next_fact, next_passage
 
 
 def take_passage(

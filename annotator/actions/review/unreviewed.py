@@ -11,7 +11,8 @@ from annotator.actions.base import RefusedError, log, writing
 from annotator.models import Project, Proposal, Sample
 from annotator.models.bulk import one_moment
 from annotator.models.review import PLACE
-from annotator.queries.review.queue import IMPORTED, count_waiting, waiting
+from annotator.queries.review.filters import IMPORTED
+from annotator.queries.review.queue import count_waiting, waiting
 from annotator.queries.review.unreviewed import Estimate, estimate, unreviewed
 from extraction.formats import spreadsheet
 from extraction.text.sentences import quote

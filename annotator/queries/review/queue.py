@@ -1,42 +1,19 @@
 """Which passage, or which fact, a reviewer gets next."""
 
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Literal
+from collections.abc import Collection
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotator.models import Passage, Project, Proposal
 from annotator.models.review import PLACE
 from annotator.queries.corpus import trainable
-from annotator.queries.paging import FEW
+from annotator.queries.review.filters import Wanted, filters
 from annotator.queries.tallies import Totals, tally
-from extraction.text.names import fold
 
-IMPORTED = "imported"  # in place of a model's kind
 # A bag gives all its sentences one score, so their own decide.
 BEST_FIRST = (F("score").desc(), F("support").desc(nulls_last=True), F("id").asc())
-
-Ids = list[int]
-
-
-@dataclass(frozen=True)
-class Wanted:
-    """A reviewer's order and filters."""
-
-    order: Literal["likely", "informative"] = "likely"
-    relation: int | None = None
-    entity: str = ""  # part of a name
-    document: str = ""  # part of a file's name
-    least: float | None = None
-    most: float | None = None
-    model: str = ""
-    unfinished: bool = False  # passages with nothing left to judge, that nobody has completed
-    sample: bool = False
 
 
 def in_review_lane(project: Project, path: str = "") -> Q:
@@ -69,56 +46,16 @@ def count_waiting(project: Project, least: float = 0) -> int:
 
 def matching(project: Project, wanted: Wanted) -> QuerySet[Proposal]:
     """In the order wanted."""
-    filters = list(_filters(project, wanted))
-    found = waiting(project)
+    chosen = list(filters(project, wanted))
     # Going down the queue until one passes would take long if few do.
-    for lead in (lead for _, lead in filters):
-        if (ids := lead()) is not None:
-            found = _waiting_among(project, Proposal.objects.filter(pk__in=ids))
-            break
+    few = next((ids for one in chosen if (ids := one.few()) is not None), None)
+    among = project.proposals.all() if few is None else Proposal.objects.filter(pk__in=few)
     bounds = {"score__gte": wanted.least, "score__lte": wanted.most, "drawn": wanted.sample or None}
     given = {name: value for name, value in bounds.items() if value is not None}
-    found = found.filter(*(condition for condition, _ in filters), **given)
+    found = _waiting_among(project, among).filter(*(one.condition for one in chosen), **given)
     if wanted.sample:
         return found.order_by("claim")
     return found.order_by(*["-doubt"] if wanted.order == "informative" else ["standing", "-score"])
-
-
-def _filters(project: Project, wanted: Wanted) -> Iterator[tuple[Q, Callable[[], Ids | None]]]:
-    """Each with a way to the ids of all that pass it, if they are few. The cheapest go first."""
-
-    def indexed(condition: Q) -> tuple[Q, Callable[[], Ids | None]]:
-        return condition, lambda: _if_few(Proposal.objects.filter(condition, verdict=None), project)
-
-    if wanted.document:
-        documents = project.documents.filter(name__icontains=wanted.document)
-        _, lead = indexed(Q(passage__in=Passage.objects.filter(document__in=documents)))
-        yield Q(passage__document__name__icontains=wanted.document), lead
-    if wanted.relation:
-        yield indexed(Q(relation=wanted.relation))
-    if wanted.model == IMPORTED:
-        yield indexed(Q(version=None))
-    elif wanted.model:
-        yield indexed(
-            Q(version__in=list(project.versions.filter(kind=wanted.model).only("project")))
-        )
-    if key := fold(wanted.entity):
-        aliases = _aliases(project, key)
-        named = Q(head_key__contains=key, tail_key__contains=key, _connector=Q.OR)
-        named |= Q(head_key__in=aliases, tail_key__in=aliases, _connector=Q.OR)
-        newest = Proposal.objects.aggregate(id=Max("id"))["id"]
-        yield named, lambda: _naming(project, named, project.created_at, newest)
-
-
-@lru_cache(maxsize=64)
-def _naming(project: Project, named: Q, *unchanged: object) -> Ids | None:
-    """No index finds a part of a name. The answer holds until there is a new proposal."""
-    return _if_few(Proposal.objects.filter(named), project)
-
-
-def _if_few(proposals: QuerySet[Proposal], project: Project) -> Ids | None:
-    found = list(proposals.values_list("pk", "project")[: FEW + 1])
-    return [pk for pk, of in found if of == project.pk] if len(found) <= FEW else None
 
 
 def held_by_others(project: Project, user: User) -> list[int]:
@@ -169,9 +106,3 @@ def next_fact(
     if first is None or wanted.sample:
         return first
     return found.filter(claim=first.claim).order_by(*BEST_FIRST).first()
-
-
-def _aliases(project: Project, key: str) -> list[str]:
-    roots = list(project.entities.filter(key=key).values_list(Coalesce("root", "pk"), flat=True))
-    group = project.entities.model.objects.filter(Q(pk__in=roots) | Q(root__in=roots))
-    return list(group.values_list("key", flat=True))

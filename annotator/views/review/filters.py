@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from annotator.models import ModelKind, Project
-from annotator.queries.review.queue import IMPORTED, Wanted
+from annotator.queries.review.filters import IMPORTED, Wanted
 
 
 class FilterForm(forms.Form):
