@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotator.actions.base import RefusedError
 from annotator.actions.training import requests, versions
-from annotator.models import Job, Member, ModelKind, Role
+from annotator.models import Job, Member, ModelKind, Passage, Role
 from annotator.queries.corpus import EVALUATION, trainable
 from annotator.queries.review.history import accepted_by_version
 from annotator.queries.review.queue import waiting
@@ -55,7 +55,7 @@ def models(request: HttpRequest, member: Member) -> HttpResponse:
         can_train=has_something_to_learn(project),
         can_train_joint=has_something_to_learn(project, ModelKind.JOINT),
         waiting=waiting(project).exists(),
-        unlabelled=trainable(project).filter(complete=False).exists(),
+        unlabelled=trainable(project).filter(state__in=Passage.UNDECIDED).exists(),
         automatic=AutomaticForm(initial={"after": project.retrain_after}),
         enough=ENOUGH_VALIDATION_TRIPLES,
         kept=versions.NEWEST_KEPT,

@@ -36,15 +36,18 @@ document.addEventListener("focusin", ({ target }) => {
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
-  else if (event.target.closest("li, tr")) sessionStorage.place = JSON.stringify([location.pathname, scrollY]);
 });
-
-// A button far down a list brings the same page back, and the work goes on from there.
-const [path, top] = JSON.parse(sessionStorage.place ?? "[]");
-sessionStorage.removeItem("place");
-if (path === location.pathname) scrollTo({ top });
 
 // Signing in again changes the token, so it is read for each request and not from the page.
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.headers["X-CSRFToken"] = document.cookie.match(/tripleloom_csrf=([^;]*)/)?.[1] ?? "";
+});
+
+// A button far down a list brings the same page back, and the work goes on from there.
+// Last, since a browser whose storage is switched off stops here.
+const [path, top] = JSON.parse(sessionStorage.place ?? "[]");
+sessionStorage.removeItem("place");
+if (path === location.pathname) scrollTo({ top });
+document.addEventListener("submit", ({ target, defaultPrevented }) => {
+  if (!defaultPrevented && target.closest("li, tr")) sessionStorage.place = JSON.stringify([location.pathname, scrollY]);
 });

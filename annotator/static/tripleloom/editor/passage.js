@@ -1,17 +1,18 @@
 // A passage with its labels, and the triple list that is tied to it.
-import { classes, html, svg } from "./dom.js";
+import { html, svg } from "./dom.js";
 import { draw } from "./drawing.js";
 import { hasTriple, mentionId, tripleId, unpack, uses } from "./labels.js";
 import { Lines } from "./lines.js";
 import { Ontology } from "./ontology.js";
 
-const MARGIN = 36; // below the text: what a first triple adds
+const MARGIN = 48; // below the text: a line of what follows, or what a first triple adds
 
 export class Passage {
-  #spare = 1;
+  #spare;
   #room = 0;
 
-  constructor(root, { text, ontology }, redraw) {
+  constructor(root, { text, ontology }, redraw, spare = 1) {
+    this.#spare = spare;
     this.root = root;
     this.ontology = new Ontology(ontology);
     this.box = root.querySelector(".passage");
@@ -96,15 +97,14 @@ customElements.define("labelled-text", class extends HTMLElement {
     const list = this.querySelector("ol");
     const show = () => passage.draw(
       labels.mentions.map((m) => passage.mark(m, { selected: marked.triples.some((t) => uses(t, m)) })),
-      labels.triples.map((t, i) => passage.arc(t, list ? i + 1 : "", { selected: hasTriple(marked, t) })),
+      labels.triples.map((t, i) => passage.arc(t, i + 1, { selected: hasTriple(marked, t) })),
     );
-    const passage = new Passage(this, state, show);
+    const passage = new Passage(this, state, show, 0);
     show();
-    list?.replaceChildren(...labels.triples.map((triple) => {
+    list.replaceChildren(...labels.triples.map((triple) => {
       const differs = hasTriple(marked, triple);
       const note = differs && html("span", { class: "badge warn" }, list.dataset.marked);
-      const attributes = { class: classes({ differs }), ...passage.ties(triple) };
-      return html("li", attributes, passage.spellTriple(triple, true), note);
+      return html("li", passage.ties(triple), passage.spellTriple(triple, true), note);
     }));
   }
 });
