@@ -4,6 +4,7 @@ INSTALLED := .venv/installed
 CATALOGUE := annotator/locale/zh_Hans/LC_MESSAGES/django.po
 # Checks load the settings, which must not touch the developer's own site.
 SCRATCH := TRIPLELOOM_HOME=.venv/scratch-home
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 .PHONY: install demo test test-postgresql lint messages
 
@@ -19,12 +20,11 @@ demo: install
 	$(BIN)/python manage.py demo $(ARGS)
 
 test: install
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(PYTEST) $(ARGS)
 
 # Starts PostgreSQL and Redis of its own. tests/extraction uses neither.
 test-postgresql: install
-	$(BIN)/python -m benchmarks.services $(BIN)/python -m pytest --numprocesses 2 --dist loadfile \
-		--ignore tests/extraction $(ARGS)
+	$(BIN)/python -m benchmarks.services $(PYTEST) --ignore tests/extraction $(ARGS)
 
 lint: install
 	$(BIN)/ruff check

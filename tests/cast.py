@@ -7,7 +7,9 @@ import re
 
 import pytest
 from django.contrib.auth.models import User
+from django.contrib.contenttypes.management import create_contenttypes
 from django.db import connection
+from django.db.models.signals import post_migrate
 from django.test import Client
 from django.urls import reverse
 from django.utils import translation
@@ -24,6 +26,10 @@ from tests.tallies import check_tallies
 from tests.texts import json_lines
 
 PASSWORD = "a long enough phrase"
+
+# The site has no use for Django's permissions, which every test that commits would make anew.
+post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+post_migrate.disconnect(create_contenttypes)
 
 
 class Person(Client):

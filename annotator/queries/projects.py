@@ -8,19 +8,26 @@ from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
 
 from annotator.models import Member, Project, Role
+from annotator.queries.lookups import Lookup
+from ontology.models import Ontology
+
+_MEMBERSHIP = Lookup(
+    [Member, Project, Ontology],
+    """annotator_project JOIN ontology_ontology ON ontology_ontology.id = ontology_id
+    LEFT JOIN annotator_member ON project_id = annotator_project.id AND user_id = %s
+    WHERE slug = %s AND NOT deleted""",
+)
 
 
 def access_project(user: User, slug: str, role: Role) -> Member:
     """The user's membership. To an outsider, the project does not exist."""
-    memberships = Member.objects.select_related("project__ontology")
-    try:
-        member = memberships.get(user=user.pk, project__slug=slug)
-    except Member.DoesNotExist:
-        if not user.is_superuser:
-            raise Http404 from None
-        project = get_object_or_404(Project.objects.select_related("ontology"), slug=slug)
-        member = Member(project=project, role=Role.MANAGER)
-    member.user = user
+    if not (found := _MEMBERSHIP(user.pk, slug)):
+        raise Http404
+    member: Member
+    member, project, project.ontology = found
+    if member.pk is None and not user.is_superuser:
+        raise Http404
+    member.project, member.user = project, user
     if user.is_superuser:
         member.role = Role.MANAGER
     if member.role < role:

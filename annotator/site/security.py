@@ -38,10 +38,8 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-AUTHENTICATION_BACKENDS = [
-    "axes.backends.AxesStandaloneBackend",
-    "django.contrib.auth.backends.ModelBackend",
-]
+SESSION_ENGINE = "annotator.site.sign_ins"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", f"{SESSION_ENGINE}.Accounts"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

@@ -2,6 +2,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth
@@ -30,7 +31,7 @@ from annotator.queries.accounts import (
 from annotator.queries.projects import may_invite, visible_projects
 from annotator.views.base import signed_in
 
-_BY_PASSWORD = "django.contrib.auth.backends.ModelBackend"
+_BY_PASSWORD = settings.AUTHENTICATION_BACKENDS[-1]
 _PASSWORD_HELP = _("At least 8 characters, and not a common one.")
 
 

@@ -4,14 +4,17 @@ from datetime import timedelta
 import pytest
 from axes.models import AccessAttempt
 from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
 from django.core.management import call_command
 from django.db.models import F
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 
 from annotator.actions.members import add_member
 from annotator.models import Role
 from annotator.queries.accounts import first_account_link, password_link
+from annotator.queries.projects import access_project
 from tests.cast import PASSWORD, Person, make_project
 
 
@@ -154,3 +157,18 @@ def test_a_kept_link_ends_when_the_account_comes_to_reach_further(project, admin
 def test_a_site_without_an_administrator_says_how_to_get_one(first, capsys):
     call_command("setup")
     assert "--administrator" in capsys.readouterr().out
+
+
+def test_a_sign_in_ends_with_its_time(manager):
+    assert manager.get(manager.url("members")).status_code == 200
+    Session.objects.update(expire_date=timezone.now())
+    assert manager.get(manager.url("members")).status_code == 302
+
+
+def test_the_quick_lookup_of_a_membership_gives_what_the_orm_does(project, reviewer):
+    def values(member):
+        rows = (member, member.project, member.project.ontology)
+        return repr([{k: v for k, v in vars(row).items() if k != "_state"} for row in rows])
+
+    quick = access_project(reviewer.user, project.slug, Role.REVIEWER)
+    assert values(quick) == values(project.members.select_related("project__ontology").get())
