@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import OperationalError
 from tqdm import tqdm
 
-from annotator.actions.backups.saving import copy_sqlite, safety_copy
 from annotator.actions.base import RefusedError, refusing
-from annotator.actions.locks import site_lock
-from annotator.models import Project, triggers
+from annotator.management.schema import bring_up_to_date
+from annotator.models import Project
 from annotator.models.jobs import stage_label
 from extraction.types import Progress, Stage
 
@@ -29,7 +27,7 @@ class SiteCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             with refusing():
-                _migrate_if_needed()
+                bring_up_to_date()
                 return super().execute(*args, **options)
         except BrokenPipeError:
             # The reader has left, as `head` does. This stops Python complaining again at exit.
@@ -69,17 +67,3 @@ def progress_bar() -> Iterator[Progress]:
             bar.update(done - bar.n)
 
         yield progress
-
-
-def _migrate_if_needed() -> None:
-    with site_lock("migrate"):
-        executor = MigrationExecutor(connection)
-        applied, known = executor.loader.applied_migrations, executor.loader.graph.nodes
-        if any(key[0] in ("annotator", "ontology") and key not in known for key in applied):
-            raise RefusedError("A newer version of Tripleloom has used this database. Upgrade.")
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            if applied and connection.vendor == "sqlite":
-                copy_sqlite(kept := safety_copy("migration", ".sqlite3"))
-                print(f"Upgrading the database. A copy of it is in {kept}.", file=sys.stderr)
-            call_command("migrate", verbosity=0)
-        triggers.install()

@@ -1,11 +1,13 @@
-"""Accounts, and the links that open them. Each link stops working once it has been used."""
+"""Accounts, and the links that open them. Each link stops working once it has been used.
+
+Their paths are written out, since `reverse` would have a command load every view.
+"""
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
 
@@ -16,7 +18,7 @@ def first_account_link() -> str | None:
     if User.objects.exists():
         return None
     token = salted_hmac("tripleloom", "first account", algorithm="sha256").hexdigest()[:32]
-    return reverse("welcome", args=[token])
+    return f"/welcome/{token}/"
 
 
 def way_in(address: str) -> list[str]:
@@ -30,7 +32,7 @@ def way_in(address: str) -> list[str]:
 
 def password_link(user: User) -> str:
     user_code = urlsafe_base64_encode(str(user.pk).encode())
-    return reverse("set_password", args=[user_code, default_token_generator.make_token(user)])
+    return f"/password/{user_code}/{default_token_generator.make_token(user)}/"
 
 
 def site_address() -> str:

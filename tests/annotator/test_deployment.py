@@ -1,6 +1,7 @@
 """Settings that only a fresh process shows."""
 
 import re
+from contextlib import closing
 from http.client import HTTPConnection
 from importlib.metadata import version
 from pathlib import Path
@@ -8,6 +9,7 @@ from urllib.parse import urlsplit
 
 import pytest
 import yaml
+from django.db import connection
 
 from benchmarks.driving import Site
 from benchmarks.services import free_port
@@ -16,9 +18,9 @@ ROOT = Path(__file__).parents[2]
 
 
 def ask(address, path, **headers):
-    connection = HTTPConnection("127.0.0.1", urlsplit(address).port)
-    connection.request("GET", path, headers={k.replace("_", "-"): v for k, v in headers.items()})
-    return connection.getresponse()
+    client = HTTPConnection("127.0.0.1", urlsplit(address).port)
+    client.request("GET", path, headers={k.replace("_", "-"): v for k, v in headers.items()})
+    return client.getresponse()
 
 
 def test_an_https_address_alone_satisfies_the_deployment_check(tmp_path):
@@ -60,8 +62,33 @@ def test_with_a_host_it_answers_to_any_name_and_prints_links_with_its_address(tm
     site = Site(tmp_path)
     site.run("create_project", "faults")
     with site.serving("serve", "--host", "127.0.0.2") as server:
-        connection = HTTPConnection(urlsplit(server.address).netloc)
-        connection.request("GET", "/sign-in/", headers={"Host": "office-pc:8000"})
-        assert connection.getresponse().status == 200
+        client = HTTPConnection(urlsplit(server.address).netloc)
+        client.request("GET", "/sign-in/", headers={"Host": "office-pc:8000"})
+        assert client.getresponse().status == 200
         printed = site.run("add_member", "faults", "li", "--role", "annotator")
         assert f"{server.address}/password/" in printed
+
+
+def test_a_new_site_has_the_tables_that_the_migrations_make(db, tmp_path):
+    def layout(database):
+        with database.cursor() as cursor:
+            introspect = database.introspection
+            return {
+                table: (
+                    {c.name: c.null_ok for c in introspect.get_table_description(cursor, table)},
+                    sorted(
+                        repr(
+                            [about[part] for part in ("columns", "unique", "foreign_key", "check")]
+                        )
+                        for about in introspect.get_constraints(cursor, table).values()
+                    ),
+                )
+                for table in introspect.table_names(cursor)
+            }
+
+    site = Site(tmp_path)
+    site.run("setup")
+    name = urlsplit(site.environment["DATABASE_URL"]).path[1:] or tmp_path / "db.sqlite3"
+    with closing(connection.copy()) as new:
+        new.settings_dict["NAME"] = name
+        assert layout(new) == layout(connection)
