@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from django.apps import apps
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.db.models import F, QuerySet
@@ -13,7 +14,7 @@ from annotator.actions.jobs.queueing import enqueue
 from annotator.actions.turns import turn
 from annotator.models import Job, Project
 from annotator.models.bulk import chunks
-from annotator.queries.tables import file_names, keys_of, rows_of
+from annotator.queries.tables import all_rows_of, file_names, keys_of
 from extraction.text.names import fold
 from extraction.types import Progress
 
@@ -33,9 +34,9 @@ def delete_project(project: Project, typed_name: str) -> None:
 
 def purge(job: Job, progress: Progress) -> None:
     """The job's own row goes last, with the project's."""
-    everything = rows_of(job.project)
-    large = [r for r in everything if r.model._meta.app_label != "ontology"]
-    large = [rows for rows in large if rows.model not in (Job, Project)]
+    everything = all_rows_of(job.project)
+    last = (Job, Project, *apps.get_app_config("ontology").get_models())
+    large = [rows for rows in everything if rows.model not in last]
     # For each type that goes, SQLite would search every project's rows. The order keeps all whole.
     with connection.constraint_checks_disabled():
         for number, rows in enumerate(large):

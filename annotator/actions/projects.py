@@ -31,7 +31,7 @@ def change_settings(
     annotators: int,
     suggestions: bool,
     guidelines: str,
-    informative_labelling: bool = False,
+    informative_labelling: bool,
 ) -> None:
     with writing(project):
         project.refresh_from_db(fields=["annotators", "informative_labelling"])

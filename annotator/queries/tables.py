@@ -31,7 +31,7 @@ def keys_of(model: type[Model]) -> list[Any]:
     return [field for field in columns_of(model) if field.is_relation]
 
 
-def rows_of(project: Project) -> list[QuerySet[Any]]:
+def all_rows_of(project: Project) -> list[QuerySet[Any]]:
     """All that belongs to it. Each set of rows comes before those that it refers to."""
     owned: list[QuerySet[Any]] = [
         Project._base_manager.filter(pk=project.pk),

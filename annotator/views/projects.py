@@ -31,7 +31,7 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         help_text=_("Annotators open these with one key."),
         widget=forms.Textarea,
         required=False,
-        max_length=50_000,
+        max_length=spec.LONGEST_GUIDELINES,
     )
 
     class Meta:

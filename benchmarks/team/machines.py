@@ -1,6 +1,7 @@
 """Two machines, each with a home folder of its own, that share only the three servers."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -60,8 +61,16 @@ def _contents(backup: Path) -> dict[str, object]:
     """Rows are compared as values, and in no order: databases sort keys and text differently."""
     with ZipFile(backup) as archive:
         return {
-            name: sorted(json.dumps(json.loads(row), sort_keys=True) for row in archive.open(name))
+            name: sorted(map(_as_values, archive.open(name)))
             if name.startswith("tables/")
             else archive.read(name)
             for name in archive.namelist()
         }
+
+
+def _as_values(row: bytes) -> str:
+    values = json.loads(row)
+    for at, value in enumerate(values):
+        with suppress(TypeError, ValueError):
+            values[at] = json.loads(value)  # a JSON column
+    return json.dumps(values, sort_keys=True)

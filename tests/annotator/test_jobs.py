@@ -3,11 +3,14 @@ from datetime import timedelta
 
 import pytest
 from celery import current_app
+from django.core.files.base import ContentFile
 from django.utils import timezone
 
+from annotator.actions.base import RefusedError
 from annotator.actions.jobs.queueing import enqueue
 from annotator.actions.jobs.running import run_job
 from annotator.actions.jobs.workers import MOST_ATTEMPTS, report_for_work, sign_off
+from annotator.actions.project_deletion import delete_project
 from annotator.models import Job
 from tests.cast import load
 from tests.texts import LEAK, PUMP, record
@@ -104,3 +107,11 @@ def test_an_orderly_stop_costs_no_attempt(project, sent):
     Job.objects.update(state="running", attempts=MOST_ATTEMPTS, worker="leaving")
     sign_off("leaving", crashed=False)
     assert Job.objects.get().state == "queued"
+
+
+def test_a_job_that_is_refused_leaves_no_upload_behind(project, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    delete_project(project, project.name)
+    with pytest.raises(RefusedError):
+        enqueue(project, None, Job.Kind.IMPORT, upload=ContentFile(b"confidential"))
+    assert list((tmp_path / "uploads").iterdir()) == []

@@ -49,7 +49,7 @@ def load(model: type[Model], batch: Sequence[Sequence[object]]) -> None:
 
 @contextmanager
 def _indexed_at_the_end(tables: list[str]) -> Iterator[None]:
-    """SQLite is faster so."""
+    """SQLite then sorts each index once, in place of adding to it at random."""
     indexes = rows(_SQLITE_INDEXES, None) if connection.vendor == "sqlite" else []
     found = {name: statement for name, table, statement in indexes if table in tables}
     _run(f'DROP INDEX "{name}"' for name in found)

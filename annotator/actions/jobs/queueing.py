@@ -1,6 +1,7 @@
 import logging
 import uuid
 from collections.abc import Mapping
+from contextlib import ExitStack
 from functools import partial
 
 from django.conf import settings
@@ -36,14 +37,23 @@ def enqueue(
         language=get_language(),
         touched_at=Now(),
     )
-    if upload is not None:
-        job.upload.save(uuid.uuid4().hex, upload, save=False)
+    with ExitStack() as unless_queued:
+        if upload is not None:
+            job.upload.save(uuid.uuid4().hex, upload, save=False)
+            unless_queued.callback(job.upload.delete, save=False)
+        queued = _store(job)
+        unless_queued.pop_all()
+    return queued
+
+
+def _store(job: Job) -> Job:
+    project, kind = job.project, job.kind
     with writing(project):
         under_way = project.jobs.filter(kind=kind, state__in=Job.UNFINISHED)
         if kind in Job.MODEL_KINDS and (earlier := under_way.first()):
             return earlier
         job.save()
-        log(project, user, "start_job", job=job.pk, kind=kind)
+        log(project, job.started_by, "start_job", job=job.pk, kind=kind)
         transaction.on_commit(partial(send, job))
     return job
 
@@ -74,8 +84,7 @@ def finish(
         with override(language):
             outcome[language] = str(message)
     this_attempt = Job.objects.filter(pk=job.pk, state=only_from, attempts=job.attempts)
-    ending = {"outcome": outcome, "finished_at": timezone.now()}
-    ending |= {"found": job.found}
+    ending = {"outcome": outcome, "finished_at": timezone.now(), "found": job.found}
     with transaction.atomic():
         if this_attempt.update(state=state, upload="", **ending):
             job.chunks.all().delete()
