@@ -11,8 +11,10 @@ from annotator.actions.priorities import reorder
 from annotator.actions.review import unreviewed
 from annotator.models import Passage
 from annotator.models.sql import rows
+from annotator.queries.review.filters import Wanted
 from annotator.queries.review.history import pace
-from tests.cast import facts, load, propose, version
+from annotator.queries.review.queue import matching
+from tests.cast import facts, load, make_project, propose, version
 from tests.texts import PARTS, STATES, fault, record
 
 SCORES = {("阀门", "卡滞"): 0.95, ("齿轮", "断裂"): 0.7, ("风扇", "松动"): 0.5}
@@ -168,3 +170,20 @@ def test_only_finding_the_next_item_walks_the_queue_and_it_sorts_nothing(
     plans = [" ".join(row[3] for row in rows(f"EXPLAIN QUERY PLAN {sql}", None)) for sql in asked]
     [walk] = [plan for plan in plans if re.search(r"proposal_(queue|by_doubt|drawn)|SCAN", plan)]
     assert "TEMP B-TREE" not in walk
+
+
+@pytest.mark.parametrize("few", [0, 2000])
+def test_a_filter_finds_later_proposals_and_no_other_projects(
+    project, joint, queue, few, monkeypatch
+):
+    monkeypatch.setattr("annotator.queries.review.filters.FEW", few)
+    other = make_project("other")
+    add(other, None, "风扇", "卡滞", 0.99, name="风扇.jsonl")
+
+    def scores(**wanted):
+        return [proposal.score for proposal in matching(project, Wanted(**wanted))]
+
+    assert scores(entity="风扇") == scores(document="风扇") == [0.5]
+    assert scores(model="imported") == []
+    add(project, joint, "风扇", "断裂", 0.6)
+    assert scores(entity="风扇") == [0.6, 0.5]
