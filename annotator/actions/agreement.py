@@ -1,6 +1,7 @@
 from annotator.actions.base import writing
 from annotator.models import AgreementSoFar, Project
-from annotator.queries.agreement import AgreementReport, catch_up
+from annotator.queries.agreement import catch_up
+from annotator.queries.agreement_sums import AgreementReport
 
 _WORTH_STORING = 300  # submissions
 

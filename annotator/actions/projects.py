@@ -4,9 +4,8 @@ from django.utils.translation import gettext as _
 
 from annotator.actions.base import RefusedError, log, refusing, writing
 from annotator.actions.priorities import reorder
-from annotator.actions.seats import recount_seats
-from annotator.actions.settling import reconcile
-from annotator.models import Member, Passage, Project, Role
+from annotator.actions.reseating import start_reseating
+from annotator.models import Member, Project, Role
 from annotator.queries.corpus import understaffed
 from ontology import building
 from ontology.spec import OntologySpec
@@ -46,9 +45,7 @@ def change_settings(
         project.save(update_fields=["name", "annotators", "suggestions", "informative_labelling"])
         building.set_guidelines(project.ontology, guidelines)
         if seats_changed:
-            recount_seats(project, project.passages.filter(state__in=Passage.UNDECIDED))
-            for passage in project.passages.filter(state=Passage.State.OPEN, free_seats=0):
-                reconcile(project, passage)
+            start_reseating(project, user)
         if order_changed:
             reorder(project)
         log(

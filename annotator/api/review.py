@@ -179,7 +179,7 @@ class PassageReview(ProjectEndpoint):
 
     def _reviewable(self, passage_id: int) -> Passage:
         passage = access_passage(self.project, passage_id)
-        if not is_reviewable(self.project, passage):
+        if not is_reviewable(passage):
             raise Http404
         return passage
 

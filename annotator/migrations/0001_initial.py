@@ -230,6 +230,7 @@ class Migration(migrations.Migration):
                             ("import", "Import"),
                             ("remove", "Remove a document"),
                             ("purge", "Remove a deleted project"),
+                            ("reseat", "Apply the new number of annotators"),
                             ("distant", "Distant labelling"),
                             ("download", "Prepare the download for OpenNRE"),
                             ("train_bag", "Train the bag model"),

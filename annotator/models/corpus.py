@@ -81,7 +81,8 @@ class Passage(models.Model):
         default=0
     )  # counts changes to what a reviewer decides on
     free_seats = models.PositiveSmallIntegerField()
-    # A user's id. With it, the queue's index alone skips all that one person has got ahead by.
+    # A user's id, or 0 if nobody is seated. With it, the queue's index alone skips all that one
+    # person has got ahead by.
     last_seated = models.BigIntegerField(default=0)
     deferred = models.BooleanField(default=True)  # false in a document that goes first
     rank = models.BigIntegerField()

@@ -45,6 +45,7 @@ class Job(models.Model):
         IMPORT = "import", _("Import")
         REMOVE = "remove", _("Remove a document")
         PURGE = "purge", _("Remove a deleted project")
+        RESEAT = "reseat", _("Apply the new number of annotators")
         DISTANT = "distant", _("Distant labelling")
         DOWNLOAD = "download", _("Prepare the download for OpenNRE")
         TRAIN_BAG = "train_bag", _("Train the bag model")
@@ -62,6 +63,7 @@ class Job(models.Model):
 
     MODEL_KINDS = (Kind.TRAIN_BAG, Kind.TRAIN_JOINT, Kind.PREDICT, Kind.SECOND_LOOK)
     TRAININGS = (Kind.TRAIN_BAG, Kind.TRAIN_JOINT)
+    MUST_FINISH = (Kind.PURGE, Kind.RESEAT)  # they cannot be cancelled, and are tried again
     UNFINISHED = (State.QUEUED, State.RUNNING)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")

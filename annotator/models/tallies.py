@@ -41,9 +41,10 @@ COUNTED = {
     ),
     "waiting": Counted(
         "passage",
-        "project_id state free_seats waiting",
-        ("{r}.state", "{r}.free_seats"),
-        where="{r}.waiting > 0",
+        "project_id state last_seated waiting",
+        ("'all'",),
+        where="""{r}.waiting > 0
+            AND ({r}.state = 'in_review' OR {r}.state = 'open' AND {r}.last_seated = 0)""",
         amount="{r}.waiting",
     ),
     "annotations": Counted(

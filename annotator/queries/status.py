@@ -2,7 +2,6 @@ from dataclasses import dataclass
 
 from annotator.models import Passage, Project
 from annotator.queries.corpus import EVALUATION
-from annotator.queries.review.queue import in_lane
 from annotator.queries.tallies import tallies
 
 
@@ -31,7 +30,7 @@ def status(project: Project) -> Status:
         disputed=passages.of(Passage.State.DISPUTED),
         settled=passages.of(Passage.State.SETTLED),
         settled_triples=evidence.of(True, False),
-        proposals_pending=in_lane(project, waiting),
+        proposals_pending=waiting.total(),
         accepted=verdicts.of(True),
         rejected=verdicts.of(False),
         facts=facts.total(),

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from annotator.actions import agreement as actions
 from annotator.models import Member, Role
 from annotator.queries import agreement as queries
+from annotator.queries.agreement_sums import Pair
 from annotator.views.base import page, project_view
 from extraction.agreement import Agreement
 from ontology.models import Term
@@ -51,7 +52,7 @@ def agreement(request: HttpRequest, member: Member) -> HttpResponse:
     )
 
 
-def _pair_row(pair: queries.Pair, found: Agreement) -> dict[str, object]:
+def _pair_row(pair: Pair, found: Agreement) -> dict[str, object]:
     return {
         "names": pair,
         "passages": found.texts,

@@ -34,5 +34,7 @@ def sweeping_edits(team: Team) -> None:
     case = "merge a relation that a third of the triples have"
     person.call("PUT", "ontology/", case, ontology=document, migrate=True)
     team.finish_jobs(case)
+    person.call("PATCH", "", "one annotator in place of two", annotators=1)
+    team.finish_jobs()
     person.post("delete/", name=team.project.name)
     team.finish_jobs()

@@ -18,7 +18,7 @@ SAVES = 20  # of each kind that people make all day
 
 class Team:
     def __init__(self, clock: Clock, address: str) -> None:
-        self.clock = clock
+        self.clock, self._timed = clock, list(Job.objects.values_list("pk", flat=True))
         self.manager, self.reviewer, *self.annotators = (
             Visitor(clock, address, SLUG, name) for name in ("manager", "reviewer", *ANNOTATORS)
         )
@@ -28,14 +28,17 @@ class Team:
         return Project.objects.get(slug=SLUG)
 
     def finish_jobs(self, case: str = "") -> None:
-        """Times the latest one."""
-        while Job.objects.filter(state__in=Job.UNFINISHED).exists():
-            time.sleep(0.05)
-        job = Job.objects.latest("id")
-        if job.state != Job.State.DONE or not job.finished_at:
-            raise RuntimeError(f"{job.kind}: {job.state}: {job.message}")
-        seconds = (job.finished_at - job.created_at).total_seconds()
-        self.clock.results.seconds[Case("job", job.kind, case)].append(seconds)
+        """Times the one just started, if any. Its row may go with its project."""
+        started, unfinished = time.perf_counter(), Job.objects.filter(state__in=Job.UNFINISHED)
+        job = Job.objects.exclude(pk__in=self._timed).order_by("id").last()
+        while unfinished.exists():
+            time.sleep(0.02)
+        if job:
+            self._timed += Job.objects.values_list("pk", flat=True)
+            for failed in Job.objects.filter(pk=job.pk).exclude(state=Job.State.DONE):
+                raise RuntimeError(f"{failed.kind}: {failed.message}")
+            seconds = time.perf_counter() - started
+            self.clock.results.seconds[Case("job", job.kind, case)].append(seconds)
 
 
 def leads_to(reply: requests.Response) -> str:

@@ -106,10 +106,16 @@ def test_a_removed_members_work_stays_and_their_claim_is_freed(project, manager,
     assert len(facts(project)) == 1
 
 
-def test_going_down_to_one_annotator_settles_what_is_labelled(project, manager, first):
+@pytest.mark.parametrize("at_once", [0, 300])
+def test_going_down_to_one_annotator_settles_what_is_labelled(
+    project, manager, first, at_once, monkeypatch, django_capture_on_commit_callbacks
+):
+    monkeypatch.setattr("annotator.actions.reseating._AT_ONCE", at_once)
     load(project, LEAK, "乙。", "丙。")
     first.label(PUMP)
-    manager.press("settings", name="faults", annotators=1)
+    with django_capture_on_commit_callbacks(execute=True):
+        manager.press("settings", name="faults", annotators=1)
+    assert project.jobs.filter(kind="reseat", state="done").count() == (not at_once)
     found = project.passages.order_by("id").values_list("state", "free_seats")
     assert list(found) == [("settled", 0), ("open", 0), ("open", 1)]
 

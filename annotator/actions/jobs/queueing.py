@@ -13,8 +13,9 @@ from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import get_language, override
+from django.utils.translation import gettext as _
 
-from annotator.actions.base import log, writing
+from annotator.actions.base import RefusedError, log, writing
 from annotator.models import Job, Project
 
 logger = logging.getLogger(__name__)
@@ -68,6 +69,8 @@ def send(job: Job, task: str = "") -> None:
 
 
 def cancel(project: Project, user: User, job: Job) -> None:
+    if job.kind in Job.MUST_FINISH:
+        raise RefusedError(_("This job cannot be stopped half way."))
     with writing(project):
         unfinished = Job.objects.filter(pk=job.pk, state__in=Job.UNFINISHED)
         if unfinished.update(cancel_requested=True):
@@ -80,7 +83,7 @@ def finish(
 ) -> None:
     """Does nothing if a later attempt has taken the job over. The message may be lazy."""
     outcome = {}
-    for language, _ in settings.LANGUAGES:
+    for language, _name in settings.LANGUAGES:
         with override(language):
             outcome[language] = str(message)
     this_attempt = Job.objects.filter(pk=job.pk, state=only_from, attempts=job.attempts)

@@ -15,7 +15,7 @@ from annotator.queries.jobs import waiting_for
 
 MOST_ATTEMPTS = 3
 _RESEND_AFTER = HEARTBEAT
-_PURGE_AGAIN_AFTER = timedelta(hours=1)  # nobody sees that one fail, or could start it again
+_AGAIN_AFTER = timedelta(hours=1)
 
 
 def worker_name() -> str:
@@ -35,8 +35,8 @@ def report_for_work(name: str, queue: str, device: str = Worker.CPU) -> None:
     unanswered = Chunk.objects.filter(answer=None)
     if running.filter(worker=name).exists() or unanswered.filter(worker=name).exists():
         return
-    failed = Job.objects.filter(state=Job.State.FAILED, finished_at__lt=Now() - _PURGE_AGAIN_AFTER)
-    failed.filter(kind=Job.Kind.PURGE).update(state=Job.State.QUEUED, attempts=0)
+    failed = Job.objects.filter(state=Job.State.FAILED, finished_at__lt=Now() - _AGAIN_AFTER)
+    failed.filter(kind__in=Job.MUST_FINISH).update(state=Job.State.QUEUED, attempts=0)
     # This worker is idle, so what still waits in its queue has lost its message.
     waiting = waiting_for(name).filter(queue=queue)
     for job in waiting.filter(touched_at__lt=Now() - _RESEND_AFTER).order_by("id"):

@@ -30,7 +30,7 @@ def save_review(
     """Verdicts that the review leaves out are withdrawn. `revision` is the one it started from."""
     with writing(project):
         passage.refresh_from_db()
-        if not is_reviewable(project, passage):
+        if not is_reviewable(passage):
             raise ConflictError(_("This passage has left review while you had it open."))
         catalogue = project.catalogue
         given = {verdict.triple(catalogue): verdict for verdict in passage.verdicts.all()}
@@ -69,7 +69,7 @@ def reopen(
     """Takes back the completion that made `revision`, and the verdicts that came with it."""
     with writing(project):
         passage.refresh_from_db()
-        if revision != passage.revision or not is_reviewable(project, passage):
+        if revision != passage.revision or not is_reviewable(passage):
             raise ConflictError(_("Someone has judged this passage while you had it open."))
         own = passage.verdicts.filter(reviewer=user, accepted=True)
         erase(project, user, passage, [v for v in own if v.triple(project.catalogue) in unjudged])

@@ -30,7 +30,7 @@ def judge(
             if (earlier.reviewer_id, earlier.accepted) == (user.pk, accepted):
                 return earlier
             raise ConflictError(_("This triple has already been judged."))
-        if passage.state == Passage.State.SETTLED or not is_reviewable(project, passage):
+        if passage.state == Passage.State.SETTLED or not is_reviewable(passage):
             raise ConflictError(_("This triple is no longer waiting for review."))
         verdict = record_verdict(project, user, passage, triple, accepted)
         retrain_if_due(project)
@@ -141,7 +141,7 @@ def _still_standing(project: Project, verdict: Verdict) -> tuple[Passage, Verdic
     if current is None:
         raise ConflictError(_("Someone has changed this verdict in the meantime."))
     passage = current.passage
-    if passage.state != Passage.State.IN_REVIEW and not is_reviewable(project, passage):
+    if passage.state != Passage.State.IN_REVIEW and not is_reviewable(passage):
         raise RefusedError(_("This passage has been settled since. Reopen it to change it."))
     return passage, current
 

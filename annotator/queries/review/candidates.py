@@ -31,11 +31,11 @@ def access_passage(project: Project, passage_id: int) -> Passage:
     return get_object_or_404(project.passages, pk=passage_id)
 
 
-def is_reviewable(project: Project, passage: Passage) -> bool:
+def is_reviewable(passage: Passage) -> bool:
     """Never one that is reserved for scoring, or that annotators have worked on."""
     if passage.state == Passage.State.SETTLED:
         return passage.answer_origin == Passage.Origin.REVIEW
-    in_lane = Passage.objects.filter(in_review_lane(project), pk=passage.pk)
+    in_lane = Passage.objects.filter(in_review_lane(), pk=passage.pk)
     return not passage.is_for_evaluation and in_lane.exists()
 
 

@@ -10,37 +10,32 @@ from annotator.models import Passage, Project, Proposal
 from annotator.models.review import PLACE
 from annotator.queries.corpus import trainable
 from annotator.queries.review.filters import Wanted, filters
-from annotator.queries.tallies import Totals, tally
+from annotator.queries.tallies import tally
 
 # A bag gives all its sentences one score, so their own decide.
 BEST_FIRST = (F("score").desc(), F("support").desc(nulls_last=True), F("id").asc())
 
 
-def in_review_lane(project: Project, path: str = "") -> Q:
+def in_review_lane(path: str = "") -> Q:
     """Not claimed for labelling. `path` leads from the model being filtered to its passage."""
-    untouched = Q((f"{path}state", Passage.State.OPEN), (f"{path}free_seats", project.annotators))
+    untouched = Q((f"{path}state", Passage.State.OPEN), (f"{path}last_seated", 0))
     return untouched | Q((f"{path}state", Passage.State.IN_REVIEW))
 
 
 def waiting(project: Project) -> QuerySet[Proposal]:
-    return _waiting_among(project, project.proposals.all())
+    return _waiting_among(project.proposals.all())
 
 
-def _waiting_among(project: Project, proposals: QuerySet[Proposal]) -> QuerySet[Proposal]:
+def _waiting_among(proposals: QuerySet[Proposal]) -> QuerySet[Proposal]:
     # Not as a range of standings, which would draw SQLite to the queue's index for every query.
     unjudged = proposals.filter(verdict=None).exclude(standing=Proposal.Standing.DENIED)
-    return unjudged.filter(in_review_lane(project, "passage__"))
-
-
-def in_lane(project: Project, by_state_and_seats: Totals) -> int:
-    untouched = by_state_and_seats.of(Passage.State.OPEN, project.annotators)
-    return untouched + by_state_and_seats.of(Passage.State.IN_REVIEW)
+    return unjudged.filter(in_review_lane("passage__"))
 
 
 def count_waiting(project: Project, least: float = 0) -> int:
     """A triple counts once, however many models proposed it."""
     if not least:
-        return in_lane(project, tally(project, "waiting"))
+        return tally(project, "waiting").total()
     return waiting(project).filter(score__gte=least).values_list(*PLACE).distinct().count()
 
 
@@ -52,7 +47,7 @@ def matching(project: Project, wanted: Wanted) -> QuerySet[Proposal]:
     among = project.proposals.all() if few is None else Proposal.objects.filter(pk__in=few)
     bounds = {"score__gte": wanted.least, "score__lte": wanted.most, "drawn": wanted.sample or None}
     given = {name: value for name, value in bounds.items() if value is not None}
-    found = _waiting_among(project, among).filter(*(one.condition for one in chosen), **given)
+    found = _waiting_among(among).filter(*(one.condition for one in chosen), **given)
     if wanted.sample:
         return found.order_by("claim")
     return found.order_by(*["-doubt"] if wanted.order == "informative" else ["standing", "-score"])
@@ -83,12 +78,12 @@ def unfinished(project: Project, wanted: Wanted) -> list[QuerySet[Passage]]:
     passages = trainable(project).filter(~Exists(left))
     if wanted.document:
         passages = passages.filter(document__name__icontains=wanted.document)
-    read = Q(state=Passage.State.OPEN, free_seats=project.annotators, joint_read__gt=0)
+    read = Q(state=Passage.State.OPEN, last_seated=0, joint_read__gt=0)
     return [passages.filter(which) for which in (Q(state=Passage.State.IN_REVIEW), read)]
 
 
 def has_unread_passages(project: Project) -> bool:
-    return trainable(project).filter(in_review_lane(project), joint_read=0, bag_read=0).exists()
+    return trainable(project).filter(in_review_lane(), joint_read=0, bag_read=0).exists()
 
 
 def next_fact(

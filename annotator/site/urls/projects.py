@@ -3,7 +3,8 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import path
 from django.views.i18n import set_language
 
-from annotator.views import accounts, changes, dashboard, health, jobs, members, projects
+from annotator.views import accounts, dashboard, health, jobs, members, projects
+from annotator.views.changes.log import changes
 
 in_project = [
     path("", dashboard.dashboard, name="dashboard"),
@@ -13,7 +14,7 @@ in_project = [
     path("members/<int:member_id>/remove/", members.remove, name="remove_member"),
     path("settings/", projects.settings, name="settings"),
     path("delete/", projects.delete, name="delete_project"),
-    path("changes/", changes.changes, name="changes"),
+    path("changes/", changes, name="changes"),
 ]
 
 site_wide = [

@@ -44,7 +44,7 @@ def passage(request: HttpRequest, member: Member, passage_id: int) -> HttpRespon
     project, filters = member.project, Filters(request, member.project)
     found = access_passage(project, passage_id)
     if request.method == "GET":
-        if not is_reviewable(project, found):
+        if not is_reviewable(found):
             is_open = found.state in Passage.UNDECIDED
             return redirect(
                 *("review", project.slug) if is_open else ("comparison", project.slug, found.pk)
@@ -100,7 +100,7 @@ def back(request: HttpRequest, member: Member, passage_id: int) -> HttpResponse:
         if "rest" in request.POST:  # leaving it had completed it
             rest = posted_labels(request, project, "rest").triples
             actions.reopen(project, member.user, found, rest, posted_number(request, "revision"))
-        elif not is_reviewable(project, found):
+        elif not is_reviewable(found):
             raise ConflictError(_("This passage has left review while you had it open."))
         hold(project, member.user, found.pk)
     return _show(request, member, _editor(request, member, found, Filters(request, project)))

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from annotator.models import Change, Member, Project, Role
 from annotator.queries.changes import actions_in, changes_of, is_sealed, people_in
 from annotator.views.base import page, page_of, project_view
-from annotator.views.change_wording import action_label, details
+from annotator.views.changes.wording import action_label, details
 
 _DAY = forms.DateInput({"type": "date"})
 
