@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
-from django.db import OperationalError
+from django.db import DatabaseError
 from tqdm import tqdm
 
 from annotator.actions.base import RefusedError, refusing
@@ -33,7 +33,7 @@ class SiteCommand(BaseCommand):
             # The reader has left, as `head` does. This stops Python complaining again at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(1)
-        except (RefusedError, OSError, OperationalError) as error:
+        except (RefusedError, OSError, DatabaseError) as error:
             raise CommandError(error) from error
         except KeyboardInterrupt:
             raise CommandError("Interrupted.", returncode=130) from None

@@ -27,7 +27,7 @@ def main() -> None:
     try:
         import_module(os.environ["DJANGO_SETTINGS_MODULE"])
     except (OSError, ValueError) as error:
-        sys.exit(f"TRIPLELOOM_HOME, TRIPLELOOM_URL or DATABASE_URL cannot be used: {error}")
+        sys.exit(f"Check TRIPLELOOM_HOME and the other settings: {error}")
     if sys.argv[1:] in (["version"], ["--version"]):
         print(version("tripleloom"))
     else:

@@ -68,8 +68,7 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 500  # each is an open file; more come as a ZIP
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 JOB_SENDER = "annotator.site.celery.app"  # by name, since most commands never need Celery
-CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or None
-CELERY_BROKER_TRANSPORT = None if CELERY_BROKER_URL else "annotator.site.broker:Transport"
+CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT = stores.broker()
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True

@@ -1,6 +1,7 @@
-"""Where a site keeps its rows and its files."""
+"""Where a site keeps its rows, its files and its messages."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +28,11 @@ def database(home: Path) -> dict[str, Any]:
             "timeout": 30,
             "init_command": "; ".join(f"PRAGMA {pragma}" for pragma in _PRAGMAS),
         }
-    else:
+    elif chosen["ENGINE"].endswith("postgresql") and chosen["NAME"]:
+        _needs("psycopg", "DATABASE_URL")
         chosen["OPTIONS"] = {"connect_timeout": 10, **chosen.get("OPTIONS", {})}
+    else:
+        raise ValueError("DATABASE_URL must look like postgres://user:password@server/database")
     # The servers have a fixed number of threads, and each keeps its connection. psycopg's pool
     # would save none, and after a restart it sleeps 1, 2, 4... seconds at each dead one.
     return {**chosen, "CONN_MAX_AGE": None}
@@ -37,6 +41,21 @@ def database(home: Path) -> dict[str, Any]:
 def file_storage() -> dict[str, Any]:
     """boto3 reads the address and the keys from its own AWS_ variables."""
     if bucket := os.environ.get("TRIPLELOOM_S3_BUCKET"):
+        _needs("storages", "TRIPLELOOM_S3_BUCKET")
         options = {"bucket_name": bucket, "file_overwrite": False, "max_memory_size": 2**24}
         return {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}
     return {"BACKEND": "annotator.site.storage.DurableStorage"}
+
+
+def broker() -> tuple[str | None, str | None]:
+    """Its address, or else its transport."""
+    if url := os.environ.get("CELERY_BROKER_URL"):
+        if url.startswith("redis"):
+            _needs("redis", "CELERY_BROKER_URL")
+        return url, None
+    return None, "annotator.site.broker:Transport"
+
+
+def _needs(library: str, variable: str) -> None:
+    if not find_spec(library):
+        raise ValueError(f'{variable} needs the extra libraries: pip install ".[server]"')

@@ -8,7 +8,6 @@ import threading
 from django.db import Error
 
 from annotator.models.jobs import Queue
-from annotator.site.celery import app
 from annotator.site.presence import sign_off_the_dead
 
 logger = logging.getLogger(__name__)
@@ -22,8 +21,6 @@ class Workers(threading.Thread):
     def __init__(self) -> None:
         super().__init__(daemon=True)
         self._stopping = threading.Event()
-        with app.connection_for_write() as broker:
-            broker.connect()  # the workers would wait in silence for one that is not there
         sign_off_the_dead(crashed=True)
         self._processes = {queue: _spawn(queue) for queue in Queue.values}
 

@@ -1,6 +1,7 @@
 """Settings that only a fresh process shows."""
 
 import re
+import sys
 from contextlib import closing
 from http.client import HTTPConnection
 from importlib.metadata import version
@@ -11,6 +12,7 @@ import pytest
 import yaml
 from django.db import connection
 
+from annotator.site import stores
 from benchmarks.driving import Site
 from benchmarks.services import free_port
 
@@ -92,3 +94,26 @@ def test_a_new_site_has_the_tables_that_the_migrations_make(db, tmp_path):
     with closing(connection.copy()) as new:
         new.settings_dict["NAME"] = name
         assert layout(new) == layout(connection)
+
+
+@pytest.mark.parametrize("url", ["mysql://server/site", "postgres://server"])
+def test_a_database_address_that_cannot_work_is_named(url, monkeypatch, tmp_path):
+    monkeypatch.setenv("DATABASE_URL", url)
+    with pytest.raises(ValueError, match="DATABASE_URL must look like"):
+        stores.database(tmp_path)
+
+
+def test_a_server_without_its_library_says_what_to_install(monkeypatch):
+    monkeypatch.setenv("CELERY_BROKER_URL", "redis://server")
+    monkeypatch.setitem(sys.modules, "redis", None)
+    with pytest.raises(ValueError, match=r"CELERY_BROKER_URL needs .*\[server\]"):
+        stores.broker()
+
+
+def test_a_command_that_needs_no_model_loads_nothing_large(tmp_path, capfd):
+    site = Site(tmp_path, PYTHONPROFILEIMPORTTIME="1")
+    site.run("create_project", "faults")
+    site.run("add_member", "faults", "li", "--role", "manager")
+    loaded = set(re.findall(r"\| +(\w+)$", capfd.readouterr().err, re.MULTILINE))
+    assert "django" in loaded
+    assert not loaded & {"celery", "kombu", "numpy", "torch"}

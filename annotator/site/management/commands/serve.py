@@ -12,6 +12,7 @@ from waitress.server import create_server
 
 from annotator.management.base import SiteCommand
 from annotator.queries.accounts import LOOPBACK, way_in
+from annotator.site.celery import app
 from annotator.site.workers import Workers
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -25,9 +26,9 @@ class Command(SiteCommand):
         parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        _check_broker()
         try:
-            listener = socket.create_server((host, port), family=family)
+            listener = socket.create_server((host, port), family=_family_of(host))
         except (OSError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host}:{port}: {error}. Try --port.") from error
         if host not in LOOPBACK:  # colleagues may know this machine by any name
@@ -47,10 +48,7 @@ class Command(SiteCommand):
 
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        try:
-            workers = Workers()
-        except (OperationalError, KeyError) as error:
-            raise CommandError(f"CELERY_BROKER_URL cannot be used: {error}") from error
+        workers = Workers()
         workers.start()
         try:
             notes = self.prepare(address)
@@ -71,11 +69,24 @@ class Command(SiteCommand):
         return way_in(address)
 
 
+def _check_broker() -> None:
+    """The workers would wait for it in silence."""
+    try:
+        with app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+    except (OperationalError, KeyError) as error:
+        raise CommandError(f"CELERY_BROKER_URL cannot be used: {error}") from error
+
+
+def _family_of(host: str) -> socket.AddressFamily:
+    return socket.AF_INET6 if ":" in host else socket.AF_INET
+
+
 def _names_of(host: str) -> list[str]:
     """Numbers first, since an office's network may not know this machine's name."""
     names = [host]
     if host in _EVERY_ADDRESS:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        family = _family_of(host)
         up = [name for name, state in psutil.net_if_stats().items() if state.isup]
         cards = psutil.net_if_addrs()
         own = [a.address for name in up for a in cards.get(name, ()) if a.family == family]
