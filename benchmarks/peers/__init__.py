@@ -1,0 +1,1 @@
+"""Tripleloom, Label Studio and doccano, side by side."""
