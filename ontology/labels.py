@@ -48,6 +48,17 @@ def unpack(packed: Packed | None, catalogue: Catalogue) -> Labels:
     return Labels(frozenset(mentions.values()), frozenset(triples))
 
 
+class Unpacked(dict[str | None, Labels]):
+    """By their JSON, for many rows: annotations that agree are stored equal."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+
+    def __missing__(self, packed: str | None) -> Labels:
+        self[packed] = labels = unpack(msgspec.json.decode(packed or "null"), self._catalogue)
+        return labels
+
+
 def parse(raw: str, catalogue: Catalogue) -> Labels:
     """Packed labels from outside, as JSON."""
     try:

@@ -13,7 +13,7 @@ from extraction.formats.record import Record
 from extraction.text.names import fold
 from extraction.types import Labels, Language, Mention, Prediction, Triple
 from ontology.catalogue import Catalogue
-from ontology.labels import check_mention, check_triple
+from ontology.labels import check_mention, check_triple, checked
 from ontology.spec import (
     OntologyError,
     OntologySpec,
@@ -143,6 +143,8 @@ class Matcher:
 
     def fit(self, record: Record) -> None:
         """Give the record the ontology's own names and types. What cannot fit is reported on it."""
+        if self._fits_already(record):
+            return
         rejected = self._fitted(record, record.rejected)
         record.denials = len(rejected)
         if record.predictions:
@@ -158,6 +160,17 @@ class Matcher:
             if not record.complete:
                 rejected += [t for denial in denials for t in self._denied(denial, record.text)]
         record.rejected = frozenset(rejected)
+
+    def _fits_already(self, record: Record) -> bool:
+        """As most labels do, which is much quicker to see than to work out."""
+        if self._types or self._relations or record.rejected or record.predictions:
+            return False
+        labels, types = record.labels or Labels(), self.catalogue.types.by_name
+        if not all(mention.type in types for mention in labels.mentions):
+            return False
+        with suppress(OntologyError):
+            return checked(labels, record.text, self.catalogue) == labels
+        return False
 
     def _adds(self, name: str, asked: list[str]) -> bool:
         is_asked = self._mapping.extend_ontology or fold(name) in map(fold, asked)

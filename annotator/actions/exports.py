@@ -39,6 +39,7 @@ class ExportFormat(NamedTuple):
     content_type: str
     suffix: str
     write: Callable[[Project], Iterator[bytes]]
+    title: str = ""
     about: object = ""
 
 
@@ -95,24 +96,28 @@ FORMATS: dict[str, GraphFormat | ExportFormat] = {
         "application/jsonl",
         "jsonl",
         lambda p: _gathered(map(jsonl.write, records(p))),
+        "Tripleloom JSONL",
         _("Every passage with its labels. Importing it gives the same state."),
     ),
     "doccano": ExportFormat(
         "application/jsonl",
         "doccano.jsonl",
         lambda p: _gathered(map(doccano.write, answers(p))),
+        "doccano JSONL",
         _("Every passage with its answer, as doccano imports it."),
     ),
     "doccano-annotators": ExportFormat(
         "application/zip",
         "doccano.zip",
         _doccano_by_person,
+        "doccano ZIP",
         _("Each annotator’s own work in a file of its own, as doccano exports it."),
     ),
     "opennre": ExportFormat(
         "application/zip",
         "opennre.zip",
         _opennre_by_split,
+        "OpenNRE",
         _("The answers as pairs for OpenNRE, with a file for each split."),
     ),
     "distant": ExportFormat("application/zip", "zip", lambda p: opennre.write(distant_set(p))),

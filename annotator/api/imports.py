@@ -1,5 +1,5 @@
 from dataclasses import asdict, fields
-from typing import Any
+from typing import Any, BinaryIO, cast
 
 import msgspec
 from django.utils.translation import gettext as _
@@ -9,8 +9,8 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.actions.imports import undoing, uploads
-from annotator.actions.imports.files import ImportOptions, checked
+from annotator.actions.imports import previews, undoing, uploads
+from annotator.actions.imports.files import ImportOptions, checked, start_import
 from annotator.api.base import (
     Filters,
     IdFilter,
@@ -20,6 +20,7 @@ from annotator.api.base import (
     refuse_unknown,
 )
 from annotator.api.jobs import JobShape
+from annotator.api.labels import LabelsShape, written
 from annotator.api.schema import reference_to
 from annotator.models import ImportedFile, LeftOut
 from annotator.models.imports import Counts
@@ -83,6 +84,43 @@ class Item(Shape):
     reason = serializers.CharField()
 
 
+class PreviewedFile(Shape):
+    name = serializers.CharField()
+    format = serializers.CharField(allow_blank=True)
+    failure = serializers.CharField(allow_blank=True)
+    needs_column = serializers.BooleanField()
+
+
+class PreviewedPassage(Shape):
+    file = serializers.CharField()
+    line = serializers.IntegerField(source="place.line")
+    text = serializers.CharField()
+    labels = LabelsShape()
+
+
+class ForbiddenPair(Shape):
+    head_type = serializers.CharField()
+    relation = serializers.CharField()
+    tail_type = serializers.CharField()
+    count = serializers.IntegerField()
+
+
+class PreviewShape(Shape):
+    files = PreviewedFile(many=True)
+    more_files = serializers.IntegerField()
+    is_partial = serializers.BooleanField(help_text="Whether some records were not looked at.")
+    columns = serializers.ListField(child=serializers.CharField(allow_blank=True))
+    people = serializers.ListField(child=serializers.CharField())
+    passages = PreviewedPassage(many=True, help_text="The first few.")
+    unknown_types = serializers.DictField(
+        child=serializers.IntegerField(), help_text="With their counts. An empty name is no type."
+    )
+    unknown_relations = serializers.DictField(child=serializers.IntegerField())
+    forbidden_pairs = ForbiddenPair(many=True)
+    problems = serializers.IntegerField(help_text="Items that no ontology would let in.")
+    examples = serializers.ListField(child=serializers.CharField(), help_text="Of those.")
+
+
 class ImportFilters(Filters):
     job = IdFilter()
     undone = YesNoFilter()
@@ -104,9 +142,40 @@ class Imports(ProjectEndpoint):
         The job is done if any file could be read. Each one's result is under `imports/?job=ID`.
         """
         given = self.read(NewImport)
-        options = checked(self.project, given.get("options", ImportOptions()))
-        upload = uploads.receive(self.project, self.user, [(f.name, f) for f in given["files"]])
-        return self.show(uploads.start(self.project, upload, options), 202, JobShape)
+        with uploads.as_one([(file.name, file) for file in given["files"]]) as content:
+            job = start_import(
+                self.project, self.user, content, given.get("options", ImportOptions())
+            )
+        return self.show(job, 202, JobShape)
+
+
+class PreviewImport(ProjectEndpoint):
+    serializer_class = PreviewShape
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=NewImport)
+    def post(self, request: Request) -> Response:
+        """See what an import would do, judged from the start of its files. Nothing is stored."""
+        project, given = self.project, self.read(NewImport)
+        options = checked(project, given.get("options", ImportOptions()))
+        with uploads.as_one([(file.name, file) for file in given["files"]]) as content:
+            found = previews.preview(project, cast(BinaryIO, content), content.name or "", options)
+        types, relations = previews.unknown_labels(project, found.usage)
+        pairs = previews.forbidden_pairs(project, found.usage, options)
+        shown = {
+            "people": sorted(found.people),
+            "unknown_types": types,
+            "unknown_relations": relations,
+            "forbidden_pairs": [
+                {"head_type": head, "relation": relation, "tail_type": tail, "count": count}
+                for (head, relation, tail), count in pairs.most_common()
+            ],
+            "passages": [
+                {**vars(passage), "labels": written(passage.labels, passage.text)}
+                for passage in previews.first_passages(project, found, options)
+            ],
+        }
+        return self.show(vars(found) | shown)
 
 
 class OneImport(ProjectEndpoint):

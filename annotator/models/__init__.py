@@ -5,7 +5,15 @@ from annotator.models.corpus import Assignment, Document, Passage, Split
 from annotator.models.distant import DistantRun, ExcludedName
 from annotator.models.exports import Download
 from annotator.models.graph import Edit, Entity, Evidence, Fact, GraphCount, Ruling, Tag
-from annotator.models.imports import Attachment, Import, ImportedFile, LeftOut, ListedName, Upload
+from annotator.models.imports import (
+    Attachment,
+    Copy,
+    Import,
+    ImportedFile,
+    LeftOut,
+    ListedName,
+    Upload,
+)
 from annotator.models.jobs import Chunk, Job, Worker
 from annotator.models.labelling import AgreementSoFar, Annotation, Flag
 from annotator.models.projects import Member, Project, Role
@@ -21,6 +29,7 @@ __all__ = [
     "Attachment",
     "Change",
     "Chunk",
+    "Copy",
     "DistantRun",
     "Document",
     "Download",

@@ -21,20 +21,23 @@ def chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
         yield some
 
 
-def insert(
-    model: type[Model], rows: Iterable[Mapping[str, Any]], key: str = "id"
-) -> dict[Any, int]:
-    """The rows name the same columns in the same order. Returns the new ids by `key`."""
-    table, ids = model._meta.db_table, {}
+def insert(model: type[Model], rows: Iterable[Mapping[str, Any]]) -> list[int]:
+    """The rows name the same columns in the same order. Returns their ids, in that order."""
+    ids: list[int] = []
     for some in chunks(rows):
         columns = ", ".join(f'"{column}"' for column in some[0])
-        values = ", ".join([f"({placeholders(some[0])})"] * len(some))
+        start = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES "
+        one = f"({placeholders(some[0])})"
         with connection.cursor() as cursor:
-            cursor.execute(
-                f'INSERT INTO {table} ({columns}) VALUES {values} RETURNING "{key}", id',
-                [value for row in some for value in row.values()],
-            )
-            ids.update(cursor.fetchall())
+            if connection.vendor == "sqlite" and connection.in_atomic_block and len(some) > 1:
+                # One short statement is parsed once. The only writer's ids follow one another.
+                cursor.executemany(start + one, [tuple(row.values()) for row in some])
+                [last] = cursor.execute("SELECT last_insert_rowid()").fetchone()
+                ids += range(last - len(some) + 1, last + 1)
+            else:
+                values = [value for row in some for value in row.values()]
+                cursor.execute(f"{start}{', '.join([one] * len(some))} RETURNING id", values)
+                ids += sorted(pk for (pk,) in cursor.fetchall())
     return ids
 
 

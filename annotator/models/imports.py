@@ -64,7 +64,7 @@ class Counts:
             (self.aliases, gettext("Aliases: %s.")),
             (self.known_texts, gettext("Texts already here: %s.")),
             (self.triples, gettext("Triples: %s.")),
-            (self.known_triples, gettext("Triples already here: %s.")),
+            (self.known_triples, gettext("Triples repeated or already here: %s.")),
             (self.denials, gettext("Pairs or triples marked as false: %s.")),
             (self.proposals, gettext("Proposals: %s.")),
             (
@@ -118,8 +118,6 @@ class ImportedFile(models.Model):
     document = models.ForeignKey(Document, models.SET_NULL, null=True, related_name="imports")
     # The last of the rows that the document had already, if this import finished another.
     after_id = models.BigIntegerField(default=0)
-    # Other documents that had some of its text already. It is stored once, with them.
-    shares_with = models.ManyToManyField(Document, related_name="sharers")
 
     @property
     def counts(self) -> Counts:
@@ -131,6 +129,22 @@ class ImportedFile(models.Model):
         return (
             f"{failure} {self.counts.summary()}".strip() if self.tally or not failure else failure
         )
+
+
+class Copy(models.Model):
+    """A later document has this passage's text too. It inherits the passage if the first goes."""
+
+    passage = models.ForeignKey(Passage, models.CASCADE, related_name="copies")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="copies", db_index=False)
+    source = models.ForeignKey(ImportedFile, models.CASCADE, related_name="copies")
+    # Where it stands in that document, as in Passage.
+    record_id = models.TextField(blank=True)
+    line = models.PositiveIntegerField()
+    page = models.PositiveIntegerField()
+    heading = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "passage"], name="one_copy")]
 
 
 class LeftOut(models.Model):

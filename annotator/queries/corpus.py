@@ -9,6 +9,7 @@ from django.utils import timezone
 from annotator.models import (
     Annotation,
     Change,
+    Copy,
     Document,
     Evidence,
     Passage,
@@ -17,7 +18,8 @@ from annotator.models import (
     Tag,
     Verdict,
 )
-from annotator.queries.imports import IMPORTED_LABELS, rows_of, sharers
+from annotator.queries.copies import heirs, only_in, shared_by
+from annotator.queries.imports import IMPORTED_LABELS, rows_of
 from annotator.queries.paging import Listing, is_few
 from annotator.queries.text import holds_all
 
@@ -49,7 +51,7 @@ class Consequences(NamedTuple):
     verdicts: int
     facts: int  # that nothing else supports
     in_hand: list[str]  # who has one of its passages open
-    shared_with: list[str]  # later files whose text is stored in it, and goes too
+    shared_with: list[str]  # later documents, which keep the passages that they have too
     last_work: int
 
 
@@ -76,14 +78,13 @@ def documents(project: Project, search: Search, *order: str) -> Listing:
 
 
 def passages(project: Project, search: Search, document: int | None = None) -> Listing:
-    scope = (
-        project.passages.all() if document is None else Passage.objects.filter(document=document)
-    )
-    found = project.passages.filter(_narrowed(search), holds_all("text", search.text))
-    found = found.filter(Q() if document is None else Q(document=document))
+    inside = Q() if document is None else Q(document=document) | shared_by([document])
+    scope = Passage.objects.filter(inside) if inside else project.passages.all()
+    found = project.passages.filter(_narrowed(search), holds_all("text", search.text), inside)
     listing = Listing(found.order_by("id").prefetch_related("document"), scope)
     if search.tag:
-        tagged = Q(document__in=_tagged(project, search.tag))
+        holders = _tagged(project, search.tag)
+        tagged = Q(document__in=holders) | shared_by(holders)
         listing = listing.filter(tagged).led_by(Passage.objects.filter(tagged))
     if search.state or search.split:
         splits = [search.split] if search.split else Split.values
@@ -124,20 +125,22 @@ def last_work(among: QuerySet[Passage]) -> int:
 
 
 def consequences(document: Document) -> Consequences:
-    turns = Annotation.objects.filter(passage__document=document)
+    going = only_in(document)
+    turns = Annotation.objects.filter(passage__in=going)
     by_person = turns.exclude(labels=None).values_list("annotator__username").annotate(Count("id"))
     claimed = turns.filter(state=Annotation.State.CLAIMED)
-    elsewhere = Evidence.objects.filter(fact=OuterRef("fact")).exclude(document=document)
+    stays = ~Q(document=document) | Q(Exists(Copy.objects.filter(passage=OuterRef("passage"))))
+    elsewhere = Evidence.objects.filter(stays, fact=OuterRef("fact"))
     alone = document.evidence.exclude(fact=None).filter(~Exists(elsewhere))
     return Consequences(
-        rows=rows_of(document).count(),
-        settled=document.passages.filter(state=Passage.State.SETTLED).count(),
+        rows=(rows_of(document) if document.is_table else going).count(),
+        settled=going.filter(state=Passage.State.SETTLED).count(),
         annotations=dict(sorted(by_person)),
-        verdicts=Verdict.objects.filter(passage__document=document).count(),
+        verdicts=Verdict.objects.filter(passage__in=going).count(),
         facts=alone.values("fact").distinct().count(),
         in_hand=sorted(set(claimed.values_list("annotator__username", flat=True))),
-        shared_with=list(dict.fromkeys(sharers([document]).values_list("name", flat=True))),
-        last_work=last_work(document.passages.all()),
+        shared_with=list(heirs(document).values_list("name", flat=True)),
+        last_work=last_work(going),
     )
 
 
@@ -154,6 +157,11 @@ def progress_by_document(shown: list[Document]) -> dict[int, tuple[int, int]]:
     texts = {
         pk: (done, total) for pk, done, total in rows.annotate(done=settled, total=Count("id"))
     }
+    copies = Copy.objects.filter(document__in=shown).values_list("document")
+    settled = Count("id", filter=Q(passage__state=Passage.State.SETTLED))
+    for pk, done, total in copies.annotate(done=settled, total=Count("id")):
+        own = texts.get(pk, (0, 0))
+        texts[pk] = own[0] + done, own[1] + total
     return texts | {table.pk: (0, rows_of(table).count()) for table in shown if table.is_table}
 
 

@@ -6,7 +6,6 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-import msgspec
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
@@ -16,8 +15,7 @@ from annotator.queries.distant import is_outdated
 from annotator.queries.training import example_of, outgrown_editions, verdicts_by_passage
 from extraction.formats.record import Record
 from extraction.types import Labels
-from ontology.catalogue import Catalogue
-from ontology.labels import unpack
+from ontology.labels import Unpacked
 
 _COLUMNS = (
     *("id", "source_digest", "text", "record_id", "document", "page", "line"),
@@ -73,7 +71,7 @@ def _by_source(
             annotations.filter(passage__in=ids).order_by("id").values_list(*columns)
         ):
             opinions[pk].append(opinion)
-        unpacked = _Unpacked(catalogue)
+        unpacked = Unpacked(catalogue)
         for (
             pk,
             source,
@@ -107,17 +105,6 @@ def _by_source(
                 )
                 own.annotator = name
                 yield source, own
-
-
-class _Unpacked(dict[str | None, Labels]):
-    """By their JSON, since annotations that agree are stored equal."""
-
-    def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
-
-    def __missing__(self, packed: str | None) -> Labels:
-        self[packed] = labels = unpack(msgspec.json.decode(packed or "null"), self._catalogue)
-        return labels
 
 
 def _whole_again(found: Iterator[tuple[int, Record]]) -> Iterator[Record]:

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from django.db.models import Prefetch, QuerySet
 from django.shortcuts import get_object_or_404
@@ -64,9 +64,3 @@ def report_of(imported: Import) -> Iterator[bytes]:
 
     whole, items = _("File"), {item: str(label) for item, label in LeftOut.ITEMS.items()}
     return spreadsheet.write((_("File"), _("Line"), _("Kind"), _("Item"), _("Reason")), rows())
-
-
-def sharers(documents: Iterable[Document]) -> QuerySet[ImportedFile]:
-    """Later files that would lose text with these documents."""
-    files = ImportedFile.objects.filter(shares_with__in=documents, part_of__undone=False)
-    return files.distinct().order_by("id")

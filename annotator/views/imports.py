@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -6,24 +7,20 @@ from django.core.paginator import Paginator
 from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse, QueryDict, StreamingHttpResponse
 from django.shortcuts import redirect
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator.actions.base import RefusedError
 from annotator.actions.imports import previews, undoing, uploads
-from annotator.actions.imports.files import ImportOptions
-from annotator.models import Import, ImportedFile, Job, Member, Project, Role
+from annotator.models import Import, ImportedFile, Job, Member, Role
 from annotator.queries import imports as queries
 from annotator.views.base import download, from_htmx, page, page_of, page_or_fragment, project_view
 from annotator.views.import_choices import ChoicesForm
 from annotator.views.jobs import job_list
 from annotator.views.marked_text import marked
 from extraction.formats import limits
-from extraction.formats.record import Record
-from extraction.text.passages import passages
-from extraction.types import Labels, Mention, Triple
-from ontology.matching import NO_RELATION, Matcher
 
-_PASSAGES_SHOWN = 5
+_MOST_END_WITHIN = timedelta(seconds=5)
 
 
 @project_view(Role.MANAGER, "GET", "POST")
@@ -42,10 +39,12 @@ def imports(request: HttpRequest, member: Member) -> HttpResponse:
     latest = jobs["jobs"][0] if jobs["jobs"] else None
     failed = latest and latest.state == Job.State.FAILED and not latest.imports.exists()
     jobs["jobs"] = [job for job in jobs["jobs"] if job.unfinished or (failed and job is latest)]
+    is_fresh = latest and timezone.now() - latest.created_at < _MOST_END_WITHIN
     return page_or_fragment(
         request,
         member,
         "corpus/imports",
+        seconds="0.1" if is_fresh else "1",
         page=listed,
         rows=[_summary(imported) for imported in listed],
         waiting=project.uploads.filter(user=member.user).order_by("-id"),
@@ -86,7 +85,10 @@ def preview(request: HttpRequest, member: Member, upload_id: int) -> HttpRespons
         form=form,
         refusal=refusal,
         people=sorted(found.people),
-        shown=_first_passages(project, found.records, options),
+        shown=[
+            {**vars(passage), "text": marked(passage.text, passage.labels, project.catalogue)}
+            for passage in previews.first_passages(project, found, options)
+        ],
         unknown=[
             (_("Entity type"), form.label_rows("type", types)),
             (_("Relation"), form.label_rows("relation", relations)),
@@ -140,42 +142,3 @@ def _summary(imported: Import) -> dict[str, Any]:
     stopped = not files or files[-1].state == states.UNFINISHED
     state = states.UNFINISHED if stopped else states.FAILED if failed == files else states.DONE
     return {"imported": imported, "state": state, "failed": failed, "counts": imported.counts}
-
-
-def _first_passages(
-    project: Project, records: list[tuple[str, Record]], options: ImportOptions
-) -> list[dict[str, Any]]:
-    """Cut as they will be, and with their labels named as they will be."""
-    matcher, shown = Matcher(project.catalogue, options), list[dict[str, Any]]()
-    for file, record in records:
-        labels = _renamed(record, matcher)
-        text = record.text[:20_000]
-        for start, end in passages(text, project.text_language, record.marked_spans()):
-            inside = {
-                m: m.shifted(-start) for m in labels.mentions if start <= m.start and m.end <= end
-            }
-            triples = (
-                t.shifted(-start) for t in labels.triples if {t.head, t.tail} <= inside.keys()
-            )
-            text_shown = marked(
-                text[start:end], Labels.of(triples, inside.values()), project.catalogue
-            )
-            place = record.place_of(start)
-            shown.append({"file": file, "place": place, "record": record, "text": text_shown})
-    return shown[:_PASSAGES_SHOWN]
-
-
-def _renamed(record: Record, matcher: Matcher) -> Labels:
-    def named(mention: Mention) -> Mention:
-        return mention._replace(type=matcher.type_name(mention.type) or mention.type)
-
-    triples = []
-    for head, spelling, tail in record.all_triples() - record.rejected:
-        relation = matcher.relation_name(spelling) or spelling
-        types = matcher.type_pair(named(head).type, relation, named(tail).type)
-        relation = (
-            f"{NO_RELATION} ({spelling})" if relation == NO_RELATION != spelling else relation
-        )
-        triples.append(Triple(head._replace(type=types[0]), relation, tail._replace(type=types[1])))
-    listed = (record.labels or Labels()).mentions
-    return Labels.of(triples, (named(mention) for mention in listed if mention.type or not triples))

@@ -21,6 +21,7 @@ from extraction.formats.record import Record
 from extraction.types import Mention, Triple
 
 _TYPES = {"span-types": SCHEMA.entity_types, "relation-types": SCHEMA.relations}
+_ON_SCREEN = ".vue-recycle-scroller__item-view:not([style*='-9999'])"  # it parks earlier lines
 # Its import cannot add labels to a text that is there, and its API takes a request for each.
 _SECOND_ANNOTATION = """
     CREATE TEMP TABLE own AS SELECT id FROM examples_example WHERE project_id = {project};
@@ -36,7 +37,7 @@ _SECOND_ANNOTATION = """
 
 class Doccano(Tool):
     name, version = "doccano", "1.8.4"
-    text_selector = "svg text[id*=':']"
+    text_selector = f"{_ON_SCREEN} text[id]"
     submit_key = "ArrowRight"
 
     @contextmanager
@@ -145,7 +146,10 @@ class Doccano(Tool):
     def label(self, hands: Hands, sentence: Sentence) -> None:
         """It stores each step at once. Marking the text as done would take one more key."""
         [(head, relation, tail)], page = sentence.triples, hands.page
-        menu, marks = page.locator(".menuable__content__active"), page.locator("svg circle + text")
+        menu, marks = (
+            page.locator(".menuable__content__active"),
+            page.locator(f"{_ON_SCREEN} circle + text"),
+        )
         for index, mention in enumerate((head, tail)):
             hands.drag(mention)
             hands.click(menu.get_by_text(mention.type))
@@ -153,7 +157,7 @@ class Doccano(Tool):
         for mention in (head, tail):
             hands.click(marks.nth(sorted((head, tail)).index(mention)))
         hands.click(menu.get_by_text(relation))
-        page.locator("svg rect + text").wait_for()
+        page.locator(f"{_ON_SCREEN} rect + text").wait_for()
         hands.press(self.submit_key)
 
     def label_by_api(self, project: str, sentences: Sequence[Sentence]) -> Iterator[Sentence]:

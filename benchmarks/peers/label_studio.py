@@ -113,9 +113,8 @@ class LabelStudio(Tool):
             hands.press(_KEYS[tail.type])
         for mention in (tail, head):
             hands.drag(mention)
-            page.wait_for_selector(
-                f".__active:text-is({json.dumps(mention.name_in(sentence.text), ensure_ascii=False)})"
-            )
+            name = page.get_by_text(mention.name_in(sentence.text), exact=True)
+            name.and_(page.locator(".__active")).wait_for()
         if head.type != tail.type:
             hands.press(_KEYS[head.type])
         hands.press("Alt+r")

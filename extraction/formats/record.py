@@ -130,6 +130,9 @@ class Record:
 
         Without a name to tell the rulers apart, the first one counts.
         """
+        is_plain = rulers[0] is CODE_POINTS and 0 <= start < end <= len(self.text)
+        if is_plain and self.text[start:end] == name and not name.isspace():
+            return Mention(start, end, type_name.strip())
         for ruler in rulers if name is not None else rulers[:1]:
             first, last = ruler.offset(start), ruler.offset(end)
             if 0 <= first < last <= len(self.text):

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from extraction.text.sentences import LIST_ITEM, Span, sentences
 from extraction.types import Language
@@ -13,6 +13,9 @@ TARGET_LENGTH: dict[Language, int] = {"zh": 200, "en": 600}
 _STRETCH = 3
 LONGEST_PASSAGE = 5000  # even where labels overlap all the way
 
+_ARTICLE = re.compile(
+    r"(?m)^[ \u3000]*(第[〇零一二三四五六七八九十百千\d]+条|(?:Article|Section) \d)"
+)
 _PAUSES = [re.compile(pattern) for pattern in (r"(?s).*[；;]\s*", r"(?s).*[，,、]\s*", r"(?s).*\s")]
 
 
@@ -25,7 +28,9 @@ def passages(text: str, language: Language, keep_whole: Iterable[Span] = ()) -> 
     target = TARGET_LENGTH[language]
     if fits_one_passage(text, language):
         return [(0, len(text))]
-    ends = _outside(_possible_cuts(text, target * _STRETCH), keep_whole)
+    ends = _outside(
+        _possible_cuts(text, target * _STRETCH), [*keep_whole, *_articles(text, target)]
+    )
     cuts, last_mark = [0], len(text.rstrip())
     for end, following in zip(ends, [*ends[1:], len(text)], strict=False):
         nearer_with_following = following - cuts[-1] - target < target - (end - cuts[-1])
@@ -34,6 +39,13 @@ def passages(text: str, language: Language, keep_whole: Iterable[Span] = ()) -> 
             cuts.append(end)
     spans = zip(cuts, [*cuts[1:], len(text)], strict=True)
     return [piece for span in spans for piece in _within_limit(text, *span)]
+
+
+def _articles(text: str, target: int) -> list[Span]:
+    """Those of a law or a contract that are short enough to stay in one piece."""
+    starts = [head.start(1) for head in _ARTICLE.finditer(text)]
+    spans = pairwise([*starts, len(text)])
+    return [(start, end) for start, end in spans if end - start <= 2 * target]
 
 
 def _within_limit(text: str, start: int, end: int) -> Iterator[Span]:

@@ -6,6 +6,7 @@ from celery import current_app
 from annotator.actions import removal
 from annotator.actions.imports import undoing
 from annotator.models import Annotation, Job, Passage, Proposal, Verdict
+from annotator.queries.graph.choice import Choice
 from annotator.queries.status import status
 from annotator.tasks.imports import remove
 from tests.cast import bring, facts, load
@@ -137,17 +138,45 @@ def test_an_undo_leaves_the_evidence_that_was_there_before_as_it_is(project, man
     assert list(evidence.all()) == before
 
 
-def test_text_that_a_later_file_shares_never_goes_unannounced(project, manager):
+def test_an_undo_never_takes_text_that_a_later_file_shares(project, manager):
     lines = [f"第{n}条 {'甲' * 190}。\n" for n in range(4)]
     earlier = bring(project, "v1.txt", "".join(lines[:3]).encode())
     later = bring(project, "v2.txt", "".join(lines).encode(), tags=["新"])
-    assert (later.known_texts, later.notes) == (2, 1)
+    assert (later.known_texts, later.passages) == (2, 2)
     assert "v2.txt came later" in manager.press("undo_import", earlier.imported.pk).text
-    asked = manager.open("delete_document", project.documents.get(name="v1.txt").pk)
-    assert "stored only here: v2.txt" in asked.text
     for report in (later, earlier):
         manager.press("undo_import", report.imported.pk)
-    assert not project.passages.exists()
+    assert (project.passages.count(), project.documents.count()) == (0, 0)
+
+
+def test_shared_text_has_both_documents_tags_and_outlives_the_first(project, manager, first):
+    load(project, record(LEAK, PUMP), record("轴承漏水", PUMP), "阀门卡滞", name="a.jsonl")
+    first.label()
+    load(project, "", {"ID": "b2", "text": "阀门卡滞"}, LEAK, name="b.jsonl", tags=["乙船"])
+    earlier, later = project.documents.order_by("id")
+    pump = [("水泵", FAULT, "漏水")]
+    assert texts(manager.open("passages", tag="乙船")) == [LEAK, "阀门卡滞"]
+    assert texts(manager.open("document", later.pk)) == [LEAK, "阀门卡滞"]
+    assert [f.head.name for f in Choice(tags=("乙船",)).facts(project)] == ["水泵"]
+
+    asked = manager.open("delete_document", earlier.pk)
+    lost = asked.context["lost"]
+    assert (lost.rows, lost.facts, lost.last_work, lost.shared_with) == (1, 1, 0, ["b.jsonl"])
+    manager.press("delete_document", earlier.pk, work_seen=0)
+    kept = later.passages.order_by("line").values_list("text", "record_id", "line")
+    assert list(kept) == [("阀门卡滞", "b2", 2), (LEAK, "", 3)]
+    assert (facts(project), later.evidence.get().line, project.annotations.count()) == (pump, 3, 1)
+    assert (project.documents.get(), later.copies.count()) == (later, 0)
+
+
+def test_a_text_comes_back_whole_after_part_of_it_was_handed_over(project, manager):
+    parts = [f"第{n}段{'甲' * 195}。" for n in range(3)]
+    load(project, "".join(parts), name="a.jsonl")
+    load(project, parts[1], name="b.jsonl")
+    manager.press("delete_document", project.documents.get(name="a.jsonl").pk, work_seen=0)
+    assert [passage.text for passage in project.passages.all()] == [parts[1]]
+    assert load(project, parts[1], name="b.jsonl").passages == 0
+    assert load(project, "".join(parts), name="a.jsonl").passages == 3
 
 
 def test_an_undo_puts_no_annotation_that_was_on_show_back_into_blind_labelling(project, manager):

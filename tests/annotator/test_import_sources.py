@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 from annotator.actions.base import RefusedError
 from annotator.actions.graph.facts import recount
 from annotator.actions.imports import survey
-from annotator.actions.imports.new_passages import NewPassage
+from annotator.actions.imports.drafts import Draft
 from annotator.queries.status import status
 from extraction.types import Triple
 from tests.cast import bring, facts, load, make_project
@@ -96,18 +96,28 @@ def test_labels_in_bulk_give_what_labels_attached_one_by_one_give(db, annotators
     if annotators > 1:
         lines += [record(LEAK, PUMP, annotator="a"), record(LEAK, annotator="b")]
     stored = []
-    for slug in ("new", "untouched", "one-by-one"):
+    for slug in ("new", "untouched", "begun", "one-by-one"):
         project = make_project(slug, annotators=annotators)
         if slug != "new":
             load(project, *lines, text_only=True)
+        earlier = load(project, *lines[:4], *lines[8:9]).triples if slug == "begun" else 0
         with monkeypatch.context() as patch:
             if slug == "one-by-one":
-                patch.setattr(NewPassage, "take", lambda *_: None)
+                patch.setattr(Draft, "take", lambda *_: None)
             report = load(project, *lines)
         columns = ("state", "complete", "answer_origin", "free_seats", "last_seated")
         passages = list(project.passages.order_by("id").values_list(*columns))
-        stored.append((passages, status(project), facts(project), report.triples))
-    assert stored[0] == stored[1] == stored[2]
+        stored.append((passages, status(project), facts(project), earlier + report.triples))
+    assert stored[0] == stored[1] == stored[2] == stored[3]
+
+
+def test_a_second_persons_file_and_a_repeated_one_go_in_bulk(
+    project, django_assert_max_num_queries
+):
+    for name in "abb":
+        with django_assert_max_num_queries(90):
+            load(project, *(record(f"{LEAK}{n}", PUMP, annotator=name) for n in range(50)))
+    assert (set(states(project)), project.annotations.count()) == ({("settled", True)}, 100)
 
 
 def test_facts_that_recur_in_bulk_are_counted_as_a_recount_would(project):

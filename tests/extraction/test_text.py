@@ -81,3 +81,13 @@ def test_labels_that_overlap_all_the_way_make_no_endless_passage():
     text = ("甲" * 99 + "。") * 120
     cut = passages(text, "zh", [(start, start + 150) for start in range(0, len(text), 100)])
     assert [end - start for start, end in cut] == [4900, 4900, 2200]
+
+
+def test_an_article_of_a_law_stays_in_one_passage():
+    sentence = "甲" * 79 + "。"
+    articles = [
+        f"第{name}条 {sentence * count}\n" for name, count in zip("一二三", (4, 1, 2), strict=True)
+    ]
+    text = "".join(articles)
+    cut = [text[start:end] for start, end in passages(text, "zh")]
+    assert cut == [articles[0], articles[1] + articles[2]]

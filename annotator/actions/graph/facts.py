@@ -91,7 +91,7 @@ def fact_ids(project: Project, edges: Sequence[Edge]) -> list[int | None]:
                 "sources": 0,
                 "first_evidence": 0,
             }
-    known |= insert(Fact, new.values(), "claim")
+    known.update(zip(new, insert(Fact, new.values()), strict=True))
     made = [(f["claim"], f["head_id"], f["relation_id"], f["tail_id"]) for f in new.values()]
     _follow(project, made, +1)
     return [known[claim] for claim in claims]

@@ -34,8 +34,8 @@ def links_to(project: Project, entities: Sequence[types.Entity]) -> list[Link]:
         }
         for ((key, type_id), entity), uid in zip(new.items(), uids, strict=True)
     )
-    ids = insert(Entity, made, "uid")
-    links |= {name: Link(ids[u], ids[u], u, name) for name, u in zip(new, uids, strict=True)}
+    for name, pk, uid in zip(new, insert(Entity, made), uids, strict=True):
+        links[name] = Link(pk, pk, uid, name)
     return [links[name] for name in names]
 
 

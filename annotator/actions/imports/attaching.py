@@ -46,7 +46,7 @@ class Attaching:
                 "other", gettext_noop("This passage is reserved for scoring, and stays so.")
             )
             return
-        snapshots.keep(self._import, passage)
+        snapshots.keep(self._import, [passage])
         passage.split = part.split or passage.split
         passage.save(update_fields=["split"])
         passage.proposals.filter(verdict=None).delete()
@@ -70,7 +70,7 @@ class Attaching:
             )
             _refuse(part, before, reason)
         else:
-            snapshots.keep(self._import, passage)
+            snapshots.keep(self._import, [passage])
             answer = pack(labels, project.catalogue)
             settle(project, passage, answer, Passage.Origin.IMPORT, self._user, complete=complete)
             self._counts.triples += len(labels.triples - before.triples)
@@ -84,7 +84,7 @@ class Attaching:
         labels = self._added_to(before, begun and annotation.complete, part)
         if labels is None:
             return
-        snapshots.keep(self._import, passage)
+        snapshots.keep(self._import, [passage])
         packed = pack(labels, project.catalogue)
         if not begun or annotation.first_labels == annotation.labels:  # more of one submission
             annotation.first_labels, annotation.claimed_at = packed, None
@@ -124,7 +124,7 @@ class Attaching:
                 kept = gettext_noop("A rejected triple has been approved here, and was kept.")
                 part.report("other", kept, part.spelled(triple))
             elif triple.place not in judged:
-                snapshots.keep(self._import, passage)
+                snapshots.keep(self._import, [passage])
                 judged[triple.place], columns = False, Verdict.columns(triple, catalogue)
                 verdict = project.verdicts.create(
                     passage=passage, accepted=False, reviewer=self._user, **columns
@@ -145,7 +145,7 @@ class Attaching:
         scores = earlier | dict(part.predictions)
         added = 0
         if scores != earlier:
-            snapshots.keep(self._import, passage)
+            snapshots.keep(self._import, [passage])
             found = {passage.pk: [Prediction(*item) for item in scores.items()]}
             added = replace_proposals(self._project, None, found) - len(earlier)
         self._counts.proposals += added

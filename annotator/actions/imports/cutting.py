@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from annotator.actions.imports.report import Outcome
 from annotator.actions.imports.survey import Survey, spans_to_keep_whole
 from annotator.actions.turns import batch_size
+from annotator.models import Project
 from annotator.models.corpus import digest_of
 from extraction.formats.record import Place, Record
 from extraction.text.passages import fits_one_passage, passages
@@ -21,10 +21,10 @@ class Source(NamedTuple):
     spans: list[Span]  # none if it has no text, and only problems to list
 
 
-def batches(outcome: Outcome, records: Iterable[Record], survey: Survey) -> Iterator[list[Source]]:
+def batches(project: Project, records: Iterable[Record], survey: Survey) -> Iterator[list[Source]]:
     batch: list[Source] = []
     room = batch_size(PASSAGES_A_TRANSACTION)
-    for source in _sources(outcome, records, survey):
+    for source in _sources(project, records, survey):
         labels = source.record.labels
         weight = len(source.spans) + len(source.record.problems)
         weight += 1 + 2 * len(labels.triples) if labels else 0
@@ -38,8 +38,8 @@ def batches(outcome: Outcome, records: Iterable[Record], survey: Survey) -> Iter
         yield batch
 
 
-def _sources(outcome: Outcome, records: Iterable[Record], survey: Survey) -> Iterator[Source]:
-    language, recurring = outcome.project.text_language, survey.spans_by_recurring_text()
+def _sources(project: Project, records: Iterable[Record], survey: Survey) -> Iterator[Source]:
+    language, recurring = project.text_language, survey.spans_by_recurring_text()
     for record in records:
         text = record.text
         digest = digest_of(text)
@@ -51,10 +51,10 @@ def _sources(outcome: Outcome, records: Iterable[Record], survey: Survey) -> Ite
             keep_whole = recurring.get(digest) or spans_to_keep_whole(record)
             whole = Source(record, digest, passages(text, language, keep_whole))
             is_running_text = record.places and record.is_bare and len(whole.spans) > 1
-            yield from _new_stretches(outcome, whole) if is_running_text else [whole]
+            yield from _new_stretches(project, whole) if is_running_text else [whole]
 
 
-def _new_stretches(outcome: Outcome, whole: Source) -> Iterator[Source]:
+def _new_stretches(project: Project, whole: Source) -> Iterator[Source]:
     """A text file that comes again after an edit brings only the passages that changed."""
     record = whole.record
     if record.problems:
@@ -62,17 +62,11 @@ def _new_stretches(outcome: Outcome, whole: Source) -> Iterator[Source]:
     for first in range(0, len(whole.spans), PASSAGES_A_TRANSACTION):
         spans = whole.spans[first : first + PASSAGES_A_TRANSACTION]
         digests = [digest_of(record.text[start:end]) for start, end in spans]
-        holding = outcome.project.passages.filter(digest__in=digests)
-        stored = dict(holding.values_list("digest", "document"))
-        outcome.holders.update(stored.values())
-        # A passage that is to move to another split has to be found again.
-        is_left = (digest in stored and record.split in (None, "train") for digest in digests)
-        marked = zip(spans, digests, is_left, strict=True)
-        for (known, left), run in groupby(marked, key=lambda item: (item[1] in stored, item[2])):
-            stretch = [span for span, *_ in run]
-            if left:
-                outcome.counts.known_texts += len(stretch)
-            elif known:
+        stored = set(project.passages.filter(digest__in=digests).values_list("digest", flat=True))
+        marked = zip(spans, digests, strict=True)
+        for is_known, run in groupby(marked, key=lambda item: item[1] in stored):
+            stretch = [span for span, _ in run]
+            if is_known:
                 yield from (_stretch(record, [span]) for span in stretch)
             else:
                 yield _stretch(record, stretch)

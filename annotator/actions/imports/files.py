@@ -11,7 +11,7 @@ from django.utils.functional import lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop, override
 
-from annotator.actions.base import RefusedError, log, refusing, with_pauses, writing
+from annotator.actions.base import RefusedError, log, refusing, writing
 from annotator.actions.corpus import cleaned_tags
 from annotator.actions.imports.options import ImportOptions as ImportOptions
 from annotator.actions.imports.pace import in_bulk
@@ -183,7 +183,7 @@ def _import(
         steps = store_rows(outcome, fitted())
     else:
         steps = store_texts(outcome, fitted(), survey, authors)
-    for _step in with_pauses(steps):
+    for _step in steps:
         progress("storing", done / survey.size)
 
 

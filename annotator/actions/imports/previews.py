@@ -13,7 +13,9 @@ from extraction.formats import batches, json_records
 from extraction.formats.batches import Entry
 from extraction.formats.choices import ColumnNeededError
 from extraction.formats.problems import UnreadableFileError
-from extraction.formats.record import Record
+from extraction.formats.record import Place, Record
+from extraction.text.passages import passages
+from extraction.types import Labels, Mention, Triple
 from ontology.matching import NO_RELATION, Mapping, Matcher, Usage
 
 _FILES = 30
@@ -32,6 +34,15 @@ class PreviewedFile:
     @property
     def format_name(self) -> object:
         return FORMAT_NAMES.get(self.format, "")
+
+
+@dataclass
+class PreviewedPassage:
+    file: str
+    place: Place
+    record: Record
+    text: str
+    labels: Labels
 
 
 @dataclass
@@ -151,3 +162,41 @@ def forbidden_pairs(
             first, last = (catalogue.types.by_name[name].label for name in (head, tail))
             found[first, catalogue.relations.by_name[relation].label, last] += count
     return found
+
+
+def first_passages(
+    project: Project, found: Preview, options: ImportOptions
+) -> list[PreviewedPassage]:
+    """Cut as they will be, and with their labels named as they will be."""
+    matcher, shown = Matcher(project.catalogue, options), list[PreviewedPassage]()
+    for file, record in found.records:
+        mentions, triples = _renamed(record, matcher)
+        text = record.text[:20_000]
+        for start, end in passages(text, project.text_language, record.marked_spans()):
+            inside = {
+                mention for mention in mentions if start <= mention.start and mention.end <= end
+            }
+            labels = Labels.of(
+                (t.shifted(-start) for t in triples if {t.head, t.tail} <= inside),
+                (mention.shifted(-start) for mention in inside),
+            )
+            shown.append(
+                PreviewedPassage(file, record.place_of(start), record, text[start:end], labels)
+            )
+    return shown[:_SHOWN]
+
+
+def _renamed(record: Record, matcher: Matcher) -> Labels:
+    def named(mention: Mention) -> Mention:
+        return mention._replace(type=matcher.type_name(mention.type) or mention.type)
+
+    triples = []
+    for head, spelling, tail in record.all_triples() - record.rejected:
+        relation = matcher.relation_name(spelling) or spelling
+        types = matcher.type_pair(named(head).type, relation, named(tail).type)
+        relation = (
+            f"{NO_RELATION} ({spelling})" if relation == NO_RELATION != spelling else relation
+        )
+        triples.append(Triple(head._replace(type=types[0]), relation, tail._replace(type=types[1])))
+    listed = (record.labels or Labels()).mentions
+    return Labels.of(triples, (named(mention) for mention in listed if mention.type or not triples))

@@ -8,16 +8,21 @@ import msgspec
 from django.conf import settings
 from django.db.models import Max
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop, override
+from django.utils.translation import override
 
 from annotator.actions.base import RefusedError
 from annotator.models import Document, Import, ImportedFile, LeftOut, Project, Tag
-from annotator.models.bulk import insert
+from annotator.models.bulk import execute_each, insert
 from annotator.models.imports import Counts
 from annotator.models.sql import rows, update
 from annotator.queries.imports import left_out, rows_of
 from extraction.formats.problems import Problem
 from extraction.formats.record import Record
+
+_COPY = """
+    INSERT INTO annotator_copy (passage_id, document_id, source_id, record_id, line, page, heading)
+    VALUES (%s, %s, %s, %s, %s, %s, %s) ON CONFLICT DO NOTHING
+"""
 
 
 @dataclass
@@ -37,8 +42,7 @@ class Outcome:
     def __init__(self, project: Project, file: ImportedFile, digest: int, tags: list[str]) -> None:
         self.project, self.file, self.counts = project, file, Counts()
         self._tags = tags
-        self.holders: set[int] = set()  # documents in which its text has turned up
-        self._noted: set[int] = set()
+        self._document_id = 0  # of its own document, if there is one yet
         self._identity: dict[str, object] = {
             "digest": digest,
             "is_table": file.format in ("facts", "aliases"),
@@ -51,15 +55,25 @@ class Outcome:
         if document is None:
             document = self.project.documents.create(name=self.file.name[-255:], **self._identity)
             self._tag(document)
-        self.file.document = document
+        self.file.document, self._document_id = document, document.pk
         self.file.after_id = rows_of(document).aggregate(last=Max("id"))["last"] or 0
         self.file.save(update_fields=["document", "after_id"])
         return document
 
     def tag_earlier_copy(self) -> Document | None:
         if document := self.project.documents.filter(**self._identity).first():
+            self._document_id = document.pk
             self._tag(document)
         return document
+
+    def note_copies(self, found: Iterable[tuple[int, int, Record, int]]) -> None:
+        """Each is a stored passage, its document, a record with its text, and where in that."""
+        copies = [
+            (pk, self.document.pk, self.file.pk, r.id, *r.place_of(start)[1:], r.heading)
+            for pk, document, r, start in found
+            if document != self._document_id
+        ]
+        execute_each(_COPY, copies)
 
     def require_document(self) -> None:
         """Someone may have deleted it since the last batch."""
@@ -94,20 +108,8 @@ class Outcome:
 
     def save(self) -> None:
         """In each batch's transaction, so that the counts are true wherever the import stops."""
-        if found := self.holders - self._noted:
-            self._noted |= found
-            self._note_sharing(found)
         self.file.tally = {name: count for name, count in asdict(self.counts).items() if count}
         update(self.file, "tally")
-
-    def _note_sharing(self, ids: set[int]) -> None:
-        others = list(self.project.documents.filter(pk__in=ids).exclude(**self._identity))
-        self.file.shares_with.add(*others)
-        untagged = gettext_noop(
-            "Some of its text is already in this document, and keeps that one’s tags."
-        )
-        notes = [Problem(0, untagged, {}, "note", other.name) for other in others if self._tags]
-        self.list_problems([Record("", problems=notes)])
 
     def _tag(self, document: Document) -> None:
         tags = (Tag(document=document, name=name) for name in self._tags)

@@ -1,29 +1,43 @@
 """How a passage was before an import changed it. These run inside `writing`."""
 
-import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.core import serializers
-from django.db.models import F
+from django.db.models import F, QuerySet
+from msgspec import json
 
+from annotator.actions.graph.evidence import Located
 from annotator.actions.seats import recount_seats
 from annotator.actions.settling import follow_answer, stored_triples
-from annotator.models import Annotation, Attachment, Import, Passage, Project
+from annotator.models import Annotation, Attachment, Import, Passage, Project, Proposal, Verdict
 from annotator.models.bulk import insert
 
 _CHANGED = ("split", "state", "answer", "complete", "edition", "answer_origin", "settled_by_id")
 
 
-def keep_untouched(made_by: Import, passages: Mapping[int, Mapping[str, Any]]) -> None:
-    """As `keep`, from the columns of passages that have no labels."""
-    wanted = _unkept(made_by, {pk: columns["document_id"] for pk, columns in passages.items()})
-    befores = ({name: passages[pk][name] for name in _CHANGED} | {"rows": "[]"} for pk in wanted)
-    rows = (
-        {"made_by_id": made_by.pk, "passage_id": pk, "before": json.dumps(before)}
-        for pk, before in zip(wanted, befores, strict=True)
+def keep(made_by: Import, passages: Sequence[Located]) -> None:
+    """Before their first change."""
+    wanted = _unkept(made_by, {passage.pk: passage.document_id for passage in passages})
+    if not wanted:
+        return
+    stored = Passage.objects.filter(pk__in=wanted).values("id", *_CHANGED)
+    befores: dict[int, dict[str, Any]] = {row["id"]: {**row, "rows": []} for row in stored}
+    labels: list[QuerySet[Any]] = [
+        Annotation.objects.exclude(labels=None),
+        Verdict.objects.all(),
+        Proposal.objects.filter(version=None),
+    ]
+    for rows in labels:  # in the shape of Django's serializers, which are ten times slower
+        kind = rows.model._meta
+        for row in rows.filter(passage__in=wanted).values(*(f.name for f in kind.concrete_fields)):
+            dumped = {"model": kind.label_lower, "pk": row.pop("id"), "fields": row}
+            befores[row["passage"]]["rows"].append(dumped)
+    attachments = (
+        {"made_by_id": made_by.pk, "passage_id": b.pop("id"), "before": json.encode(b).decode()}
+        for b in befores.values()
     )
-    insert(Attachment, rows)
+    insert(Attachment, attachments)
 
 
 def _unkept(made_by: Import, documents: Mapping[int, int]) -> list[int]:
@@ -37,24 +51,10 @@ def _unkept(made_by: Import, documents: Mapping[int, int]) -> list[int]:
     return [pk for pk in found if pk not in kept]
 
 
-def keep(made_by: Import, passage: Passage) -> None:
-    """Before the first change."""
-    if not _unkept(made_by, {passage.pk: passage.document_id}):
-        return
-    labels = [
-        *passage.annotations.exclude(labels=None),
-        *passage.verdicts.all(),
-        *passage.proposals.filter(version=None),
-    ]
-    before = {name: getattr(passage, name) for name in _CHANGED}
-    before["rows"] = serializers.serialize("json", labels)
-    made_by.attachments.create(passage=passage, before=before)
-
-
 def restore(project: Project, attachment: Attachment) -> None:
     """Only for a passage that nobody has worked on: all the labels that it has were imported."""
     passage, before = attachment.passage, dict(attachment.before)
-    rows = list(serializers.deserialize("json", before.pop("rows")))
+    rows = list(serializers.deserialize("python", before.pop("rows")))
     passage.proposals.all().delete()
     passage.verdicts.all().delete()
     passage.annotations.exclude(state=Annotation.State.EXPIRED).delete()

@@ -8,14 +8,22 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotator.actions.base import ConflictError, RefusedError, log, with_pauses, writing
+from annotator.actions.base import ConflictError, RefusedError, log, writing
 from annotator.actions.imports import snapshots
 from annotator.actions.jobs.queueing import enqueue
-from annotator.actions.removal import MOST_AT_ONCE, removing
+from annotator.actions.removal import MOST_AT_ONCE, drop_copies, removing
 from annotator.actions.seats import CLAIM_LASTS
-from annotator.models import Annotation, Attachment, Import, ImportedFile, Job, Passage, Project
+from annotator.models import (
+    Annotation,
+    Attachment,
+    Copy,
+    Import,
+    ImportedFile,
+    Job,
+    Passage,
+    Project,
+)
 from annotator.queries.corpus import peoples_work
-from annotator.queries.imports import sharers
 from annotator.queries.ontology import narrowed_since
 from extraction.types import Progress, no_progress
 
@@ -50,13 +58,11 @@ def obstacle(imported: Import, user: User | None) -> str:
     )
     if any(file.counts.has_added for file in later.filter(part_of__undone=False)):
         return _("A later import has added to this one. Undo that first.")
-    documents = imported.project.documents.filter(imports__part_of=imported)
-    if sharer := sharers(documents).filter(part_of__gt=imported.pk).first():
-        return (
-            _("%s came later, and has some of the same text. Undo its import first.") % sharer.name
-        )
     own = files.filter(document=OuterRef("document"), after_id__lt=OuterRef("pk"))
     brought = Passage.objects.filter(Exists(own), document__in=files.values("document"))
+    if copy := Copy.objects.filter(passage__in=brought, source__part_of__gt=imported.pk).first():
+        name = copy.source.name
+        return _("%s came later, and has some of the same text. Undo its import first.") % name
     changed = Passage.objects.filter(pk__in=imported.attachments.values("passage"))
     return _obstacle_among(imported, user, brought) or _obstacle_among(imported, user, changed)
 
@@ -65,7 +71,7 @@ def carry_out_undo(
     project: Project, user: User | None, imported: Import, progress: Progress = no_progress
 ) -> None:
     total, done = _size(imported), 0
-    for removed in with_pauses(_steps(project, user, imported)):
+    for removed in _steps(project, user, imported):
         done += removed
         progress("removing", min(done / max(total, 1), 1))
     with writing(project):
@@ -83,6 +89,7 @@ def _steps(project: Project, user: User | None, imported: Import) -> Iterator[in
             for attachment in some:
                 snapshots.restore(project, attachment)
         yield len(some)
+    drop_copies(project, Copy.objects.filter(source__part_of=imported))
     for file in imported.files.exclude(document=None).select_related("document").order_by("-id"):
         if file.document:
             yield from removing(file.document, file.after_id, guard)
@@ -110,4 +117,4 @@ def _size(imported: Import) -> int:
     counts = imported.counts
     # Putting a passage back, or taking a name away, is ten times the work of removing a row.
     slow = imported.attachments.count() + counts.names + counts.aliases
-    return counts.passages + counts.facts + 10 * slow
+    return counts.passages + counts.facts + counts.known_texts // 10 + 10 * slow

@@ -1,6 +1,7 @@
 """Files wait in storage while their preview is looked at."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
 from tempfile import TemporaryFile
@@ -21,21 +22,30 @@ from extraction.formats import batches
 _KEPT_FOR = timedelta(days=1)
 
 
-def receive(project: Project, user: User, files: Sequence[tuple[str, "File[bytes]"]]) -> Upload:
-    """Each with its path in the folder that was chosen. Several become one batch."""
+Chosen = Sequence[tuple[str, "File[bytes]"]]  # each with its path in the folder that was chosen
+
+
+@contextmanager
+def as_one(files: Chosen) -> Iterator["File[bytes]"]:
+    """Several become one batch."""
     if not files:
         raise RefusedError(_("Choose a file first."))
     paths = [path for path, _file in files]
     folders = {path.partition("/")[0] if "/" in path else "" for path in paths}
-    name = batches.name_of(list(folders) if len(folders) == 1 and all(folders) else paths)
+    name = batches.name_of(list(folders) if len(folders) == 1 and all(folders) else paths)[-255:]
     check_size(name, sum(file.size for _path, file in files))
-    upload = Upload(project=project, user=user, name=name[-255:])
     if len(files) == 1 and not any(folders):
-        upload.file.save(uuid4().hex, files[0][1], save=False)
-    else:
-        with TemporaryFile() as packed:
-            batches.bundle(((path, cast(BinaryIO, file)) for path, file in files), packed)
-            upload.file.save(uuid4().hex, File(packed), save=False)
+        yield File(files[0][1], name)
+        return
+    with TemporaryFile() as packed:
+        batches.bundle(((path, cast(BinaryIO, file)) for path, file in files), packed)
+        yield File(packed, name)
+
+
+def receive(project: Project, user: User, files: Chosen) -> Upload:
+    with as_one(files) as content:
+        upload = Upload(project=project, user=user, name=content.name or "")
+        upload.file.save(uuid4().hex, content, save=False)
     with writing(project):
         upload.save()
         for forgotten in project.uploads.filter(created_at__lt=timezone.now() - _KEPT_FOR):

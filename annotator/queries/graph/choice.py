@@ -19,6 +19,7 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from annotator.models import Evidence, Fact, Project, Tag
+from annotator.queries.copies import shared_by
 from ontology.spec import OntologyError
 
 
@@ -62,7 +63,7 @@ class Choice:
         """Each with its `count` of evidence."""
         facts = Fact.objects.filter(project=project)
         if self.tags:
-            tagged = Evidence.objects.filter(document__in=self.documents(project))
+            tagged = self.tagged(project)
             facts = facts.filter(pk__in=tagged.values("fact"))
         return self.counted(project, facts)
 
@@ -76,7 +77,7 @@ class Choice:
         """Ids that an index gives. Each set holds all its facts. That of the tags is first."""
         facts, leads = Fact.objects.filter(project=project), list[QuerySet[Any, int]]()
         if self.tags:
-            tagged = Evidence.objects.filter(document__in=self.documents(project))
+            tagged = self.tagged(project)
             if self.relations:
                 tagged = tagged.filter(relation__in=self.relations)
             leads.append(
@@ -103,9 +104,9 @@ class Choice:
         evidence = Evidence.objects.filter(fact=fact)
         if self.tags:
             # The sum keeps SQLite from going through all the evidence of those documents.
-            evidence = evidence.alias(source=F("document") + 0).filter(
-                source__in=self.documents(project)
-            )
+            documents = self._documents(project)
+            evidence = evidence.alias(source=F("document") + 0, text=F("passage") + 0)
+            evidence = evidence.filter(Q(source__in=documents) | shared_by(documents, "text"))
         return evidence.order_by(_IS_NO_TEXT, "pk")
 
     def count(self, project: Project, fact: str) -> Subquery:
@@ -113,7 +114,11 @@ class Choice:
         evidence = self.evidence(project, OuterRef(fact)).order_by().values("fact")
         return Subquery(evidence.annotate(sources=sources).values("sources"))
 
-    def documents(self, project: Project) -> QuerySet[Tag, Any]:
+    def tagged(self, project: Project) -> QuerySet[Evidence]:
+        documents = self._documents(project)
+        return Evidence.objects.filter(Q(document__in=documents) | shared_by(documents, "passage"))
+
+    def _documents(self, project: Project) -> QuerySet[Tag, Any]:
         return Tag.objects.filter(document__project=project, name__in=self.tags).values("document")
 
 

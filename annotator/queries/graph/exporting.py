@@ -87,7 +87,7 @@ def _edges(project: Project, choice: Choice) -> Iterator[Edge]:
 def _first_evidence(project: Project, choice: Choice, relation: int) -> QuerySet[Any]:
     if choice.tags:
         first = Subquery(choice.evidence(project, OuterRef("fact")).values("pk")[:1])
-        tagged = Evidence.objects.filter(document__in=choice.documents(project), relation=relation)
+        tagged = choice.tagged(project).filter(relation=relation)
         rows = tagged.filter(pk=first).annotate(count=choice.count(project, "fact")).order_by("pk")
     else:
         filed = Evidence.objects.filter(fact__project=project, fact__relation=relation)

@@ -44,7 +44,7 @@ def evidence_about(entity: Entity, choice: Choice = EVERYTHING) -> Listing:
     rows = named.exclude(fact=None)
     leads = [named.values_list("pk", flat=True)]
     if choice.tags:
-        tagged = Evidence.objects.filter(document__in=choice.documents(entity.project))
+        tagged = choice.tagged(entity.project)
         rows, leads = rows & tagged, [*leads, tagged.values_list("pk", flat=True)]
     if choice.relations:
         rows = rows.filter(relation__in=choice.relations)

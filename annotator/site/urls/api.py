@@ -33,6 +33,7 @@ _endpoints = [
     _route("members/<int:member_id>/", projects.OneMember, "member"),
     _route("ontology/", ontology.Ontology, "ontology"),
     _route("imports/", imports.Imports, "imports"),
+    _route("imports/preview/", imports.PreviewImport, "preview_import"),
     _route("imports/<int:import_id>/", imports.OneImport, "import"),
     _route("imports/<int:import_id>/left-out/", imports.LeftOutItems, "left_out"),
     _route("imports/<int:import_id>/undo/", imports.UndoImport, "undo_import"),

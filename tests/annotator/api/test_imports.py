@@ -8,9 +8,9 @@ from tests.cast import facts, load
 from tests.texts import BEARING, FAULT, LEAK, PUMP, json_lines, record, spo
 
 
-def upload(own, files, **options):
+def upload(own, files, path="imports/", **options):
     files = [SimpleUploadedFile(name, content) for name, content in files.items()]
-    return own.client.post(own.root + "imports/", {"files": files, "options": json.dumps(options)})
+    return own.client.post(own.root + path, {"files": files, "options": json.dumps(options)})
 
 
 def test_each_file_has_its_result_and_the_import_can_be_undone(transactional_db, script, manager):
@@ -60,3 +60,21 @@ def test_a_document_goes_with_peoples_work_only_if_that_was_seen(project, script
     assert seen["annotations"] == {"first": 1}
     own.send("DELETE", f"{address}?last_work={seen['last_work']}", status=204)
     assert not project.passages.exists()
+
+
+def test_a_preview_says_what_would_come_in_and_stores_nothing(project, script, manager):
+    labels = [spo(LEAK, PUMP, relation="has"), spo(LEAK, BEARING, relation="unheard of")]
+    files = {"a.jsonl": json_lines({"text": LEAK, "spo_list": labels, "annotator": "li"})}
+    for sent in (files, files | {"old.doc": b"\0"}):
+        found = upload(
+            script(manager), sent, "imports/preview/", relation_map={"has": FAULT}
+        ).json()
+        [passage] = found["passages"]
+        assert (passage["file"], passage["line"], passage["text"]) == ("a.jsonl", 1, LEAK)
+        assert {spo["relation"] for spo in passage["labels"]["spo_list"]} == {FAULT, "unheard of"}
+        assert (found["people"], found["unknown_relations"]) == (
+            ["li"],
+            {"has": 1, "unheard of": 1},
+        )
+    assert ".docx" in found["files"][1]["failure"]
+    assert (project.jobs.count(), project.uploads.count(), project.passages.count()) == (0, 0, 0)

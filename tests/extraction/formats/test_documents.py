@@ -6,6 +6,7 @@ from docx.oxml.ns import nsdecls
 
 from extraction.formats import reading
 from extraction.formats.problems import UnreadableFileError
+from extraction.formats.word_numbering import spelled
 from tests.documents import SCAN, pdf, word
 
 FULL = "甲乙丙丁戊己庚辛壬癸" * 3
@@ -80,8 +81,38 @@ def test_word_gives_paragraphs_and_tables_in_order_with_changes_accepted():
     [found] = read(word(fill), "a.docx")
     assert (found.heading, found.text) == (
         "供应商",
-        "水泵漏水：\n• 停机\n甲厂 | 轴承\n甲厂 | 阀门\n完。",
+        "水泵漏水：\n1. 停机\n甲厂 | 轴承\n甲厂 | 阀门\n完。",
     )
+
+
+def test_words_automatic_numbers_read_as_it_shows_them():
+    kinds = [
+        ("chineseCountingThousand", "第%1条", 10),
+        ("decimal", "%1.%2", 1),
+        ("lowerLetter", "(%3)", 1),
+    ]
+    levels = "".join(
+        f'<w:lvl w:ilvl="{n}"><w:start w:val="{start}"/><w:numFmt w:val="{kind}"/>'
+        f'{"<w:isLgl/>" * (n == 1)}<w:lvlText w:val="{pattern}"/></w:lvl>'
+        for n, (kind, pattern, start) in enumerate(kinds)
+    )
+
+    def fill(document):
+        lists = document.part.numbering_part.element
+        xml = f'<w:abstractNum {nsdecls("w")} w:abstractNumId="90">{levels}</w:abstractNum>'
+        lists.insert(0, parse_xml(xml))
+        own, same, anew = (lists.add_num(90) for _ in range(3))
+        anew.add_lvlOverride(0).add_startOverride(101)
+        steps = [(own, 0), (own, 1), (own, 2), (own, 2), (same, 0), (own, 1), (anew, 0), (anew, 0)]
+        for listed, depth in steps:
+            numbered = document.add_paragraph("文")._p.get_or_add_pPr().get_or_add_numPr()
+            numbered.get_or_add_ilvl().val, numbered.get_or_add_numId().val = depth, listed.numId
+        document.add_paragraph("文", style="List Bullet")
+
+    [found] = read(word(fill), "a.docx")
+    marks = "第十条 10.1 (a) (b) 第十一条 11.1 第一百零一条 第一百零二条 •"
+    assert found.text.split("\n") == [f"{mark} 文" for mark in marks.split()]
+    assert [spelled(49, "upperRoman"), spelled(28, "upperLetter")] == ["XLIX", "BB"]
 
 
 def test_a_pdfs_sentences_are_rejoined_over_lines_and_pages_without_their_headers():
