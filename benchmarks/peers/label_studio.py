@@ -145,7 +145,7 @@ def _tasks(sentences: Sequence[Sentence], people: Sequence[int]) -> bytes:
     return json.dumps(tasks, ensure_ascii=False).encode()
 
 
-def _result(sentence: Sentence) -> list[dict[str, object]]:
+def _result(sentence: Sentence) -> list[object]:
     ids = {mention: f"m{index}" for index, mention in enumerate(sorted(sentence.labels.mentions))}
     span = {"from_name": "label", "to_name": "text", "type": "labels"}
     relation = {"type": "relation", "direction": "right"}

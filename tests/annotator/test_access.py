@@ -59,7 +59,8 @@ FOR_REVIEWERS |= FOR_ANNOTATORS | api("""
     ruling proposals verdicts verdict review duplicates""")
 FOR_MANAGERS |= FOR_REVIEWERS | api("""
     members member jobs job cancel_job export prepare_distant versions version train predict try
-    retraining activate archive imports import left_out undo_import documents document consequences
+    retraining activate archive imports preview_import import left_out undo_import
+    documents document consequences
     passages""")
 
 SITE_WIDE = FOR_ANYONE | FOR_ACCOUNTS | FOR_MANAGERS_OF_ANY_PROJECT | FOR_ADMINISTRATORS

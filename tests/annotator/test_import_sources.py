@@ -193,3 +193,13 @@ def test_a_text_is_the_same_with_and_without_brats_labels(project):
     report = bring(project, "a.zip", zipped({"a.txt": text, "a.ann": standoff}), split=None)
     assert (report.skipped, project.passages.get().split) == ([], "test")
     assert facts(project) == [("水泵", FAULT, "漏水")]
+
+
+def test_labelling_goes_round_the_documents_of_one_import(project):
+    files = {
+        f"{name}.jsonl": json_lines(*({"text": f"{name}{n}"} for n in range(12))) for name in "ab"
+    }
+    bring(project, "both.zip", zipped(files), split="train")
+    load(project, "c", split="train")
+    queue = "".join(passage.text[0] for passage in project.passages.order_by("rank"))
+    assert queue == "a" * 10 + "b" * 10 + "aabbc"

@@ -22,7 +22,7 @@ from ontology.labels import MAX_ITEMS, packed_json
 
 Columns = dict[str, Any]
 
-_PLACES_A_DOCUMENT = 2**32
+_RUN = 10  # passages of one document, before the queue goes on to the import's next
 _UNDECIDED: Columns = {
     "state": Passage.State.OPEN.value,
     "answer": None,
@@ -116,7 +116,7 @@ class Drafts:
                 "heading": record.heading,
                 "split": str(split),
                 "deferred": not document.goes_first,
-                "rank": document.pk * _PLACES_A_DOCUMENT + place,
+                "rank": _rank(self._outcome.file.part_of_id, document.pk, place),
             }
             found.append(Draft(columns))
             counts.passages += 1
@@ -182,6 +182,12 @@ class Drafts:
         if labels not in self._packed:
             self._packed[labels] = packed_json(labels, self._catalogue)
         return self._packed[labels]
+
+
+def _rank(imported: int, document: int, place: int) -> int:
+    """Earlier imports first, going round their documents, so that a first model has seen them all."""
+    turn, within = divmod(place, _RUN)
+    return ((imported * 2**22 + turn) * 2**14 + document % 2**14) * _RUN + within
 
 
 def _columns_of(row: Model) -> Columns:
