@@ -71,7 +71,7 @@ FORMATS: dict[str, GraphFormat | ExportFormat] = {
     "csv": GraphFormat(
         "text/csv",
         "csv",
-        lambda graph: spreadsheet.write_facts(graph.edges()),
+        spreadsheet.write_facts,
         "CSV",
         _("A table for Excel: one row a fact, with its source and a quoted sentence."),
     ),

@@ -208,10 +208,6 @@ class Migration(migrations.Migration):
                         to="annotator.import",
                     ),
                 ),
-                (
-                    "shares_with",
-                    models.ManyToManyField(related_name="sharers", to="annotator.document"),
-                ),
             ],
         ),
         migrations.CreateModel(
@@ -1564,6 +1560,51 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("document", "entity"), name="one_listing")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Copy",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("record_id", models.TextField(blank=True)),
+                ("line", models.PositiveIntegerField()),
+                ("page", models.PositiveIntegerField()),
+                ("heading", models.TextField(blank=True)),
+                (
+                    "document",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="copies",
+                        to="annotator.document",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="copies",
+                        to="annotator.importedfile",
+                    ),
+                ),
+                (
+                    "passage",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="copies",
+                        to="annotator.passage",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("document", "passage"), name="one_copy")
                 ],
             },
         ),

@@ -15,12 +15,14 @@ from extraction.types import Mention
 _PAUSE = 150  # ms after each action: quicker than anyone
 _WATCH = """
   const holders = () => [...document.querySelectorAll(textSelector)];
-  window.textShown = () => holders().map((node) => node.textContent).join("").match(/\\d+号：/)?.[0];
+  const text = () => holders().map((node) => node.textContent).join("");
+  window.textShown = () => text().match(/\\d+号：/)?.[0];
   window.usable = painted(textShown);
   addEventListener("keydown", ({ key, timeStamp }) => {
     if (key !== submitKey) return;
     const before = textShown();
-    const [since, hasMovedOn] = [(now) => now - timeStamp, () => (textShown() ?? before) !== before];
+    const since = (now) => now - timeStamp;
+    const hasMovedOn = () => (textShown() ?? before) !== before;
     const isSaved = () => hasMovedOn() && document.querySelector(savedSelector);
     window.waited = Promise.all([painted(hasMovedOn).then(since), painted(isSaved).then(since)]);
   }, true);

@@ -53,7 +53,7 @@ class Host:
 
     @contextmanager
     def serving(self, application: str) -> Iterator[tuple[str, list[psutil.Process]]]:
-        """Label Studio's own command runs Django's test server, and doccano's binds every address."""
+        """Label Studio's own command runs a development server. doccano's binds every address."""
         port = free_port()
         flags = f"--bind 127.0.0.1:{port} --workers {_WORKERS} --threads 4 --preload --timeout 600"
         with self.started("gunicorn", *flags.split(), application) as process:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from extraction.types import Schema
+from extraction.types import Language, Schema
 
 Item = TypeVar("Item")
 
@@ -18,7 +18,7 @@ class Node(NamedTuple):
 
 
 class Edge(NamedTuple):
-    """A fact, with the first of its evidence. The fields are the columns of the CSV."""
+    """A fact, with the first of its evidence. The fields are columns of the CSV."""
 
     head: str
     head_type: str
@@ -49,6 +49,7 @@ class Graph:
     nodes: Callable[[], Iterable[Node]]  # grouped by type
     edges: Callable[[], Iterable[Edge]]  # grouped by relation
     edition: str = ""  # if the script is to prune; it changes whenever the set of facts does
+    language: Language = "zh"
 
 
 def batches(items: Iterable[Item], size: int = 500) -> Iterator[list[Item]]:

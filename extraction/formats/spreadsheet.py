@@ -7,14 +7,24 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from extraction.formats.graph import Edge, batches
+from extraction.formats.graph import Edge, Graph, batches
 
 # After marks too, or `as_typed` could not tell a mark from an apostrophe that was there.
 _is_formula = re.compile(r"[\s']*[-=+@＝＋－＠]").match
 
 
-def write_facts(edges: Iterable[Edge]) -> Iterator[bytes]:
-    return write(Edge._fields, edges)
+def write_facts(graph: Graph) -> Iterator[bytes]:
+    """With the words that the pages use for its types and relation, after their names."""
+    types, relations = (
+        {term.name: term.labels.get(graph.language) or term.name for term in terms}
+        for terms in (graph.types, graph.relations)
+    )
+    labels = "head_type_label", "relation_label", "tail_type_label"
+    rows = (
+        (*e[:5], types[e.head_type], relations[e.relation], types[e.tail_type], *e[5:])
+        for e in graph.edges()
+    )
+    return write((*Edge._fields[:5], *labels, *Edge._fields[5:]), rows)
 
 
 def write(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:

@@ -22,18 +22,8 @@ def test_csv_has_one_row_a_fact_with_its_evidence(project, manager):
     load(project, record(again, fault(again, "水泵", "漏水")), record(LEAK, PUMP))
     header, row = csv.reader(io.StringIO(download(manager, "csv").decode("utf-8-sig")))
     assert header[:5] == ["head", "head_type", "relation", "tail", "tail_type"]
-    assert row[:10] == [
-        "水泵",
-        PART,
-        FAULT,
-        "漏水",
-        STATE,
-        "2",
-        "reports.jsonl",
-        "",
-        "1",
-        "水泵又漏水了。",
-    ]
+    assert row[:8] == ["水泵", PART, FAULT, "漏水", STATE, PART, FAULT, STATE]
+    assert row[8:13] == ["2", "reports.jsonl", "", "1", "水泵又漏水了。"]
     assert project.changes.filter(action="export", user=manager.user).count() == 1
 
 

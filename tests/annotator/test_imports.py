@@ -222,7 +222,7 @@ def test_entities_alone_leave_a_passage_to_be_labelled(project):
 
 def test_an_edited_text_file_brings_only_what_changed(project):
     lines = [f"第{n}条 {'甲' * 190}。\n" for n in range(450)]
-    for version in (lines, lines, [*lines[:9], "改" * 190 + "。\n", *lines[10:]]):
+    for version in (lines, lines, [*lines[:9], lines[9].replace("甲", "改"), *lines[10:]]):
         import_file(
             project, None, io.BytesIO("".join(version).encode()), "law.txt", ImportOptions()
         )

@@ -185,7 +185,7 @@ class Drafts:
 
 
 def _rank(imported: int, document: int, place: int) -> int:
-    """Earlier imports first, going round their documents, so that a first model has seen them all."""
+    """Earlier imports first, going round their documents, so that a model soon sees them all."""
     turn, within = divmod(place, _RUN)
     return ((imported * 2**22 + turn) * 2**14 + document % 2**14) * _RUN + within
 

@@ -32,6 +32,7 @@ def exported(project: Project, choice: Choice, prune: bool = False) -> Graph:
         nodes=partial(_nodes, project, choice),
         edges=partial(_edges, project, choice),
         edition=_edition(project) if prune else "",
+        language=project.text_language,
     )
 
 

@@ -12,6 +12,7 @@ from extraction.formats.graph import Edge
 from extraction.formats.problems import UnreadableFileError
 from extraction.types import Entity, Fact
 from tests.documents import workbook
+from tests.graphs import HAS, PART, STATE, graph_of
 
 EXPECTED = [("水泵", "故障", "漏水, 渗油"), ("6205", "故障", "磨损")]
 
@@ -106,9 +107,9 @@ name_texts = (
 
 @given(st.lists(st.tuples(name_texts, name_texts), min_size=1))
 def test_the_graphs_own_csv_reads_back(pairs):
-    edges = [Edge(h, "部件", "故障", t, "状态", quote=t) for h, t in pairs]
-    expected = [Fact(Entity(h, "部件"), "故障", Entity(t, "状态")) for h, t in pairs]
-    assert facts(read(b"".join(spreadsheet.write_facts(edges)))) == expected
+    graph = graph_of([], [Edge(h, PART, HAS, t, STATE, quote=t) for h, t in pairs])
+    expected = [Fact(Entity(h, PART), HAS, Entity(t, STATE)) for h, t in pairs]
+    assert facts(read(b"".join(spreadsheet.write_facts(graph)))) == expected
 
 
 def test_an_old_workbook_reads_like_a_new_one():

@@ -3,13 +3,14 @@ import csv
 import io
 import re
 import zipfile
+from dataclasses import replace
 from urllib.parse import unquote
 
 import pyoxigraph
 from hypothesis import given
 
 from extraction.formats import cypher, neo4j, spreadsheet, turtle
-from extraction.formats.graph import Edge, Node
+from extraction.formats.graph import Edge, Node, Term
 from tests.graphs import HAS, PART, STATE, graph_of, graphs
 
 PREFIXES = """
@@ -31,16 +32,19 @@ def as_cells(values):
 
 @given(graphs())
 def test_csv_keeps_any_text_and_starts_no_cell_as_a_formula(graph):
-    [row] = table(b"".join(spreadsheet.write_facts(graph.edges())))
-    assert list(map(spreadsheet.as_typed, row)) == as_cells(*graph.edges())
+    [row] = table(b"".join(spreadsheet.write_facts(graph)))
+    assert list(map(spreadsheet.as_typed, row[:5] + row[8:])) == as_cells(*graph.edges())
+    assert row[5:8] == [f'{name}\n"' for name in (PART, HAS, STATE)]
     assert not any(cell.lstrip().startswith("=") for cell in row)
 
 
 def test_every_start_of_a_formula_is_marked():
     for name in ("=1+1", "+1", "-2+3", "@SUM(A1)", "\t=1", "＝1"):
         edge = Edge(name, name, name, name, name, file=name, quote=name)
-        [row] = table(b"".join(spreadsheet.write_facts([edge])))
-        assert row.count(f"'{name}") == 7
+        terms = [Term(name, {}, {})]
+        graph = replace(graph_of([], [edge]), types=terms, relations=terms)
+        [row] = table(b"".join(spreadsheet.write_facts(graph)))
+        assert row.count(f"'{name}") == 10
 
 
 @given(graphs())
