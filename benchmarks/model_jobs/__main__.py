@@ -1,30 +1,12 @@
 """Times the model jobs and commands at several sizes, and prediction against the bare model."""
 
 import argparse
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 
-from benchmarks.driving import Site
-from benchmarks.in_process import module_in
+from benchmarks.model_jobs.apart import in_a_process
 from benchmarks.reports import table
 
 _PARTS = ["sizes", "ratio"]
-
-
-def measure(part: str, *arguments: object) -> Any:
-    with TemporaryDirectory() as name:
-        site = Site(Path(name) / "home")
-        module = module_in(site, f"benchmarks.model_jobs.{part}")
-        return module.run(site, Path(name), *arguments)
-
-
-def in_a_process(part: str, *arguments: object) -> Any:
-    """Django knows one site for as long as a process lives."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        return process.submit(measure, part, *arguments).result()
 
 
 def main() -> None:
