@@ -11,7 +11,7 @@ from extraction.types import Example
 OVERLAPS = ("Normal", "SEO", "EPO")
 TRIPLE_COUNTS = ("1", "2", "3", "4", "5+")
 SWEEP = tuple(step / 10 for step in range(1, 10))
-_CURVE_POINTS = 100
+CURVE_POINTS = 100
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def evaluate(
 
     steps = list(scoring.by_threshold(examples, found).values())
     recalls = [0.0, *(step.recall for step in steps)]
-    shown = steps[::-1][:: 1 + len(steps) // _CURVE_POINTS][::-1]
+    shown = steps[::-1][:: 1 + len(steps) // CURVE_POINTS][::-1]
     return Evaluation(
         passages=len(examples),
         overall=Figures.of(by_text),

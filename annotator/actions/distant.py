@@ -15,6 +15,7 @@ from annotator.actions.base import RefusedError, log, writing
 from annotator.actions.jobs.queueing import enqueue
 from annotator.actions.jobs.sharing import helpers_for, share
 from annotator.models import DistantRun, ExcludedName, Job, Project
+from annotator.models.graph import LONGEST_NAME
 from annotator.queries.distant import distant_set, latest_run
 from extraction.distant import parts
 from extraction.distant.candidates import Matches
@@ -27,7 +28,6 @@ from extraction.distant.watch import Watch
 from extraction.text.names import fold
 from extraction.types import Example, Progress, Schema
 
-LONGEST_NAME = 500
 PASSAGES_A_CHUNK = 5000
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from annotator.models import (
@@ -22,6 +22,7 @@ from annotator.models.jobs import Queue
 from annotator.queries import training_limits as limits
 from annotator.queries.corpus import EVALUATION, trainable
 from annotator.queries.graph.seeds import curation, given_facts
+from annotator.queries.tallies import tally
 from extraction.distant.curation import Curation
 from extraction.formats.record import Record, SplitName
 from extraction.formats.table_records import as_record
@@ -31,6 +32,7 @@ from ontology.editions import additions_since
 from ontology.labels import unpack, without_retired
 
 _WORTH_A_TRAINING = 50  # triples at first; later, annotations and verdicts
+_NOT_OPEN = [state for state in Passage.State if state != Passage.State.OPEN]
 
 Judged = defaultdict[int, dict[bool, set[Triple]]]
 
@@ -73,11 +75,12 @@ def active_version(project: Project, kind: str) -> ModelVersion | None:
 
 def has_something_to_learn(project: Project, kind: str | None = None) -> bool:
     """For that model, or for either. The bag model asks less."""
-    passages = trainable(project)
-    has_triples = passages.filter(evidence__isnull=False).exists()
+    worked_on = trainable(project).filter(state__in=_NOT_OPEN)
+    has_triples = worked_on.filter(Exists(Evidence.objects.filter(passage=OuterRef("pk")))).exists()
     if kind == ModelKind.JOINT:
-        return has_triples and passages.filter(complete=True).exists()
-    return has_triples or (project.documents.filter(is_table=True).exists() and passages.exists())
+        return has_triples and worked_on.filter(complete=True).exists()
+    tables = project.documents.filter(is_table=True)
+    return has_triples or (tables.exists() and trainable(project).exists())
 
 
 def training_is_due(project: Project) -> bool:
@@ -86,12 +89,14 @@ def training_is_due(project: Project) -> bool:
     if under_way.exists() or not has_something_to_learn(project):
         return False
     slowest = ModelKind.JOINT if has_something_to_learn(project, ModelKind.JOINT) else ModelKind.BAG
-    last = project.versions.filter(kind=slowest).order_by("id").last()
+    trainings = project.versions.filter(kind=slowest).values_list("created_at", flat=True)
+    last = trainings.order_by("id").last()
     if last is None:
-        return Evidence.objects.filter(fact__project=project)[_WORTH_A_TRAINING:].exists()
-    since = project.changes.filter(created_at__gt=last.created_at)
+        return tally(project, "evidence").of() > _WORTH_A_TRAINING
+    since = project.changes.filter(created_at__gt=last)
+    taught = Q(detail__triples__gt=0) | Q(detail__facts__gt=0) | Q(detail__denials__gt=0)
     work = since.filter(action__in=("annotate", "adjudicate", "accept", "reject"))
-    return since.filter(action="import").exists() or work[_WORTH_A_TRAINING:].exists()
+    return since.filter(taught, action="import").exists() or work[_WORTH_A_TRAINING:].exists()
 
 
 def snapshot(project: Project, kind: str) -> Snapshot:

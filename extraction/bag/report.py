@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.metrics import average_precision_score, precision_recall_curve
 
 from extraction.distant.arrays import Flags, Floats
+from extraction.evaluation import CURVE_POINTS
 
 TOPS = (100, 200, 300)
-_CURVE_POINTS = 100
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Ranking:
         precision, recall, _ = precision_recall_curve(truth, scores)
         # The last point of each recall has its best precision. The very last is a convention.
         steps = np.flatnonzero(np.diff(recall))[::-1]
-        shown = steps[:: 1 + len(steps) // _CURVE_POINTS]
+        shown = steps[:: 1 + len(steps) // CURVE_POINTS]
         return cls(
             auc=float(average_precision_score(truth, scores)),
             precision_at=tops,

@@ -17,7 +17,7 @@ from extraction.bag.settings import BagSettings
 from extraction.bag.tokens import tokenise
 from extraction.bag.vectors import start_word_vectors
 from extraction.distant.labelling import DistantSet, label
-from extraction.distant.watch import part, paused
+from extraction.distant.watch import as_progress, part, paused
 from extraction.loss_curve import OnLoss
 from extraction.model_folder import best_device
 from extraction.scoring import best_threshold
@@ -59,7 +59,7 @@ def fit(
     tokens = tokenise(candidates, settings, part(distant, LABELLING_SHARE, 1)).without_rare()
     batcher = Batcher(candidates, tokens, settings)
 
-    with torch.random.fork_rng():
+    with torch.random.fork_rng(range(torch.cuda.device_count())):
         torch.manual_seed(settings.seed)
         ensemble = Ensemble(settings, schema, len(tokens.vocabulary)).to(best_device())
         start_word_vectors(ensemble, tokens, settings, partial(progress, "vectors"))
@@ -84,6 +84,6 @@ def fit(
         ensemble,
     )
     texts = [example.text for example in validation]
-    predictions = model.extract(texts, 0.0, lambda _, done: progress("scoring", done))
+    predictions = model.extract(texts, 0.0, as_progress(partial(progress, "scoring")))
     model.threshold = best_threshold(validation, predictions, threshold)
     return model

@@ -32,6 +32,7 @@ from extraction.types import EncoderUnavailableError
 _TOKENIZER = "tokenizer.json"
 _PROBE_SECONDS = 10
 _PRUNING_TOKENS = 16_000
+_USUAL_POSITIONS = 512  # for an encoder that states no limit, such as XLNet
 _RESERVED_POSITIONS = 4  # two special tokens, and RoBERTa's positions start at 2
 
 Encode = Callable[[Inputs], Tensor]
@@ -43,7 +44,8 @@ class Encoder(nn.Module):
         self.transformer = transformer
         self.tokenizer = tokenizer
         self.width: int = transformer.config.hidden_size
-        self.capacity: int = transformer.config.max_position_embeddings - _RESERVED_POSITIONS
+        positions: int = getattr(transformer.config, "max_position_embeddings", -1)
+        self.capacity = (positions if positions > 0 else _USUAL_POSITIONS) - _RESERVED_POSITIONS
         # Most rows get no gradient from a small corpus, and updating them all is slow.
         transformer.get_input_embeddings().requires_grad_(False)
 
@@ -93,7 +95,7 @@ class Encoder(nn.Module):
         try:
             with _quiet():
                 if not Path(name).is_dir():
-                    with suppress(Exception):
+                    with suppress(Exception):  # not in the cache, or only in part
                         return cls._read(name, layers, offline=True)
                     # One try, since a download retries each file when there is no network.
                     get_hf_file_metadata(hf_hub_url(name, "config.json"), timeout=_PROBE_SECONDS)
@@ -107,6 +109,8 @@ class Encoder(nn.Module):
         config = AutoConfig.from_pretrained(name, **options)
         if layers:
             config.num_hidden_layers = min(layers, config.num_hidden_layers)
+            if kinds := getattr(config, "layer_types", None):  # one a layer, or it cannot be saved
+                config.layer_types = kinds[:layers]
         tokenizer = AutoTokenizer.from_pretrained(name, **options)
         # Without its files, a tokenizer loads all the same and knows no word.
         if len(tokenizer) <= len(tokenizer.all_special_ids):

@@ -13,6 +13,8 @@ from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
 FARTHEST_PLACE = 15
 NO_PLACE = FARTHEST_PLACE + 1  # for what the tokenizer skips, such as white space
 
+# Shared, since a tuple for each character would be most of a training's memory.
+_PLACES = [[(before, after) for after in range(NO_PLACE)] for before in range(NO_PLACE)]
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -50,7 +52,7 @@ def tokenize(tokenizer: Tokenizer, text: str) -> Tokens:
         if at in covering:
             owner = kept[covering[at]]
             start, end = offsets[covering[at]]
-            place = (min(at - start, FARTHEST_PLACE), min(end - 1 - at, FARTHEST_PLACE))
+            place = _PLACES[min(at - start, FARTHEST_PLACE)][min(end - 1 - at, FARTHEST_PLACE)]
         owners.append(owner)
         places.append(place)
     ids = encoding.ids

@@ -13,7 +13,7 @@ from annotator.actions.training.predicting import predict
 from annotator.models import Job, ModelKind
 from annotator.queries import training_limits
 from annotator.queries.ontology import document_of
-from annotator.queries.training import active_version, snapshot
+from annotator.queries.training import active_version, snapshot, training_is_due
 from annotator.tasks import training as tasks
 from extraction.calibration import Calibration
 from extraction.joint import settings as joint_settings
@@ -204,3 +204,11 @@ def test_a_large_project_is_sampled_with_its_latest_work(seeded, reviewer, monke
     data = snapshot(seeded, "bag")
     assert [len(data.labelled), len(data.unlabelled), len(data.validation)] == [2, 3, 4]
     assert data.labelled[-1].rejected == {leak}
+
+
+def test_an_import_makes_a_training_due_only_if_it_brings_labels(seeded):
+    version(seeded, "joint")
+    load(seeded, *TEXTS[30:40])
+    assert not training_is_due(seeded)
+    load(seeded, LINES[40])
+    assert training_is_due(seeded)
