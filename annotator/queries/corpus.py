@@ -167,8 +167,9 @@ def progress_by_document(shown: list[Document]) -> dict[int, tuple[int, int]]:
 
 def trainable(project: Project) -> QuerySet[Passage]:
     """What models may learn from and propose on. A second copy of an evaluation text is out."""
-    reserved = project.passages.filter(split__in=EVALUATION).values("digest")
-    return project.passages.filter(split=Split.TRAIN).exclude(digest__in=reserved)
+    # As an exclusion, so that the copy is looked up by its text and not by its split.
+    reserved_copy = project.passages.filter(digest=OuterRef("digest")).exclude(split=Split.TRAIN)
+    return project.passages.filter(~Exists(reserved_copy), split=Split.TRAIN)
 
 
 def not_held_by_others(user: User, path: str = "") -> Q:

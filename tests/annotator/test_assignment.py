@@ -8,6 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from annotator.models import Annotation, Role
+from annotator.tasks.projects import reseat_project
 from tests.cast import Person, facts, load
 from tests.texts import BEARING, LEAK, PUMP
 
@@ -108,14 +109,16 @@ def test_a_removed_members_work_stays_and_their_claim_is_freed(project, manager,
 
 @pytest.mark.parametrize("at_once", [0, 300])
 def test_going_down_to_one_annotator_settles_what_is_labelled(
-    project, manager, first, at_once, monkeypatch, django_capture_on_commit_callbacks
+    project, manager, first, at_once, monkeypatch
 ):
     monkeypatch.setattr("annotator.actions.reseating._AT_ONCE", at_once)
     load(project, LEAK, "乙。", "丙。")
     first.label(PUMP)
-    with django_capture_on_commit_callbacks(execute=True):
-        manager.press("settings", name="faults", annotators=1)
-    assert project.jobs.filter(kind="reseat", state="done").count() == (not at_once)
+    manager.press("settings", name="faults", annotators=1)
+    assert project.jobs.count() == (not at_once)
+    for job in project.jobs.all():
+        assert "cannot be stopped" in manager.press("cancel_job", job.pk).text
+        reseat_project(job.pk)
     found = project.passages.order_by("id").values_list("state", "free_seats")
     assert list(found) == [("settled", 0), ("open", 0), ("open", 1)]
 

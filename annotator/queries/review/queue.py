@@ -3,7 +3,8 @@
 from collections.abc import Collection
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db import connection
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from annotator.models import Passage, Project, Proposal
@@ -39,7 +40,7 @@ def count_waiting(project: Project, least: float = 0) -> int:
     return waiting(project).filter(score__gte=least).values_list(*PLACE).distinct().count()
 
 
-def matching(project: Project, wanted: Wanted) -> QuerySet[Proposal]:
+def matching(project: Project, wanted: Wanted, claim: int | None = None) -> QuerySet[Proposal]:
     """In the order wanted."""
     chosen = list(filters(project, wanted))
     # Going down the queue until one passes would take long if few do.
@@ -48,8 +49,13 @@ def matching(project: Project, wanted: Wanted) -> QuerySet[Proposal]:
     bounds = {"score__gte": wanted.least, "score__lte": wanted.most, "drawn": wanted.sample or None}
     given = {name: value for name, value in bounds.items() if value is not None}
     found = _waiting_among(among).filter(*(one.condition for one in chosen), **given)
+    if claim is not None:
+        return found.filter(claim=claim).order_by(*BEST_FIRST)
     if wanted.sample:
         return found.order_by("claim")
+    if given and few is None and wanted.order == "likely" and connection.vendor == "sqlite":
+        # It can then jump to the scores. PostgreSQL would give up the index's order.
+        found = found.filter(standing__in=(Proposal.Standing.NEW, Proposal.Standing.KNOWN))
     return found.order_by(*["-doubt"] if wanted.order == "informative" else ["standing", "-score"])
 
 
@@ -73,9 +79,7 @@ def next_passage(
 
 def unfinished(project: Project, wanted: Wanted) -> list[QuerySet[Passage]]:
     """Those that have verdicts, and then those in which the joint extractor found nothing."""
-    unjudged = Proposal.objects.filter(passage=OuterRef("pk"), verdict=None)
-    left = unjudged.exclude(standing=Proposal.Standing.DENIED)
-    passages = trainable(project).filter(~Exists(left))
+    passages = trainable(project).filter(waiting=0)
     if wanted.document:
         passages = passages.filter(document__name__icontains=wanted.document)
     read = Q(state=Passage.State.OPEN, last_seated=0, joint_read__gt=0)
@@ -100,4 +104,4 @@ def next_fact(
     first = found.first()
     if first is None or wanted.sample:
         return first
-    return found.filter(claim=first.claim).order_by(*BEST_FIRST).first()
+    return matching(project, wanted, first.claim).first()
