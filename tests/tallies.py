@@ -4,6 +4,7 @@ from annotator.models import Evidence, Project
 from annotator.models.review import PLACE
 from annotator.queries.review.queue import waiting
 from annotator.queries.status import Status, status
+from annotator.queries.training_plan import plan
 
 
 def check_tallies():
@@ -20,4 +21,9 @@ def check_tallies():
             accepted=verdicts.filter(accepted=True).count(),
             rejected=verdicts.filter(accepted=False).count(),
             facts=project.facts.count(),
+        )
+        evidence, planned = Evidence.objects.filter(passage__project=project), plan(project)
+        assert (planned.triples, planned.validation_triples) == (
+            evidence.filter(passage__split="train").count(),
+            evidence.filter(passage__split="validation", passage__complete=True).count(),
         )

@@ -63,7 +63,7 @@ class Verdict(TripleRow):
     project = models.ForeignKey(Project, models.CASCADE, related_name="verdicts", db_index=False)
     passage = models.ForeignKey(Passage, models.CASCADE, related_name="verdicts", db_index=False)
     accepted = models.BooleanField()
-    reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta(TripleRow.Meta):

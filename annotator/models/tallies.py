@@ -27,10 +27,17 @@ class Counted(NamedTuple):
     amount: str = "1"
     project: str = "{r}.project_id"
     only_departures: bool = False  # counts each time that such a row is changed or deleted
+    moves: str = ""  # another tally, whose rows this one's carry from key to key
 
 
 def _bit(condition: str) -> str:
     return f"CASE WHEN {condition} THEN 1 ELSE 0 END"
+
+
+def _of_its_passage(column: str) -> str:
+    return (
+        f"(SELECT {column} FROM annotator_passage WHERE id = {{r}}.passage_id AND split <> 'train')"
+    )
 
 
 COUNTED = {
@@ -72,6 +79,20 @@ COUNTED = {
         "document_id passage_id verdict_id",
         (_bit("{r}.passage_id IS NOT NULL"), _bit("{r}.verdict_id IS NOT NULL")),
         project="(SELECT project_id FROM annotator_document WHERE id = {r}.document_id)",
+    ),
+    "held-out triples": Counted(
+        "evidence",
+        "passage_id",
+        (_of_its_passage("split"), _of_its_passage(_bit("complete"))),
+        project=_of_its_passage("project_id"),
+    ),
+    "held-out passages": Counted(
+        "passage",
+        "project_id id split complete",
+        ("{r}.split", _bit("{r}.complete")),
+        where="{r}.split <> 'train'",
+        amount="(SELECT count(*) FROM annotator_evidence WHERE passage_id = {r}.id)",
+        moves="held-out triples",
     ),
     "facts": Counted("fact", "project_id relation_id", ("{r}.relation_id",)),
     "changes": Counted(

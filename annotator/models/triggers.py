@@ -64,13 +64,14 @@ def _recount() -> None:
     execute("DELETE FROM annotator_agreementsofar", None)  # it is checked against the tallies
     execute(f"UPDATE annotator_passage SET waiting = {WAITING} WHERE waiting <> {WAITING}", None)
     for name, counted in COUNTED.items():
-        execute(_add(name, counted, "r", "1", f"FROM annotator_{counted.table} r"), None)
+        if not counted.moves:
+            execute(_add(name, counted, "r", "1", f"FROM annotator_{counted.table} r"), None)
 
 
 def _definitions() -> dict[str, str]:
     """By name. A name holds a digest of its SQL, so that a changed trigger is noticed."""
     watched: list[tuple[str, str, Body]] = [
-        *((c.table, c.columns, partial(_add, name, c)) for name, c in COUNTED.items()),
+        *((c.table, c.columns, partial(_add, c.moves or name, c)) for name, c in COUNTED.items()),
         ("proposal", WAITING_COLUMNS, _count_waiting),
         ("project", "id", _forget),
     ]

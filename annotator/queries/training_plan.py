@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Avg, Count, Q
+from django.db.models import Avg
 from django.db.models.functions import Length
 
-from annotator.models import Evidence, ModelKind, Passage, Project, Split
-from annotator.queries.corpus import EVALUATION
+from annotator.models import ModelKind, Passage, Project, Split
 from annotator.queries.tallies import tallies
+from annotator.queries.training_limits import MOST_LABELLED
 
 # Of the joint extractor's `fast` preset on two cores. Its time grows about as the root of the text.
 _USUAL_SECONDS, _USUAL_CHARACTERS = 130, 50_000
@@ -28,25 +28,22 @@ class Plan:
 
 
 def plan(project: Project) -> Plan:
-    passages, evidence, verdicts = tallies(project, "passages", "evidence", "verdicts")
+    passages, evidence, held_out, verdicts = tallies(
+        project, "passages", "evidence", "held-out triples", "verdicts"
+    )
     train, in_review = Split.TRAIN, Passage.State.IN_REVIEW
     spoken_of = passages.of(None, train, None, True) + passages.of(in_review, train, None, False)
     complete = passages.of(None, train, True)
-    reserved = Evidence.objects.filter(passage__project=project, passage__split__in=EVALUATION)
-    held_out = reserved.aggregate(
-        all=Count("id"),
-        validation=Count("id", filter=Q(passage__split=Split.VALIDATION, passage__complete=True)),
-    )
     last = project.versions.order_by("id").only("project", "created_at").last()
     since = project.verdicts.filter(created_at__gt=last.created_at) if last else None
-    characters = round(spoken_of * _usual_length(project)) if complete else 0
+    characters = round(min(spoken_of, MOST_LABELLED) * _usual_length(project)) if complete else 0
     return Plan(
         passages=spoken_of,
         complete=complete,
-        triples=evidence.of(True) - held_out["all"],
+        triples=evidence.of(True) - held_out.total(),
         rejections=verdicts.of(False),
         table_facts=evidence.of(False),
-        validation_triples=held_out["validation"],
+        validation_triples=held_out.of(Split.VALIDATION, True),
         new_verdicts=verdicts.total() if since is None else since.count(),
         minutes=max(1, round(_seconds(project, characters) / 60)),
     )

@@ -17,6 +17,7 @@ def test_counting_afresh_gives_what_the_triggers_kept(project, reviewer):
         propose(project, version(project, kind), passage, PUMP, BEARING)
     assert status(project).proposals_pending == 2
     reviewer.judge(passage, PUMP, "accept")
+    project.passages.filter(complete=True).update(split="validation")
     kept = stored()
     connection.check_constraints()  # PostgreSQL alters no table that has checks pending
     triggers.remove()
