@@ -21,7 +21,7 @@ from annotator.queries.projects import (
     visible_projects,
 )
 from annotator.queries.status import Status, status
-from annotator.views.accounts import invitation
+from annotator.views.accounts import invitations
 from ontology import spec
 
 _ROLES = [role.name.lower() for role in Role]
@@ -174,7 +174,7 @@ class Members(ProjectEndpoint):
         added = add_member(
             self.project, self.user, fields["username"], Role[fields["role"].upper()]
         )
-        vars(added)["password_link"] = invitation(request, added.user) or None
+        vars(added)["password_link"] = invitations(request).get(added.user_id)
         return self.show(added, 201, AddedMember)
 
 

@@ -4,12 +4,15 @@ Their paths are written out, since `reverse` would have a command load every vie
 """
 
 from django.conf import settings
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 from django.utils.http import urlsafe_base64_encode
+
+from annotator.models import Member, Role
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -33,6 +36,19 @@ def way_in(address: str) -> list[str]:
 def password_link(user: User) -> str:
     user_code = urlsafe_base64_encode(str(user.pk).encode())
     return f"/password/{user_code}/{default_token_generator.make_token(user)}/"
+
+
+def invitable(manager: User) -> QuerySet[User]:
+    """A password link opens the whole account, so it is for who manages all that it reaches.
+
+    Once someone has used the account, it is for an administrator alone.
+    """
+    waiting = User.objects.filter(password__startswith=UNUSABLE_PASSWORD_PREFIX, is_active=True)
+    if manager.is_superuser:
+        return waiting
+    managed = manager.memberships.filter(role=Role.MANAGER).values("project")
+    elsewhere = Member.objects.exclude(project__in=managed).values("user")
+    return waiting.filter(is_superuser=False, last_login=None).exclude(pk__in=elsewhere)
 
 
 def site_address() -> str:

@@ -48,19 +48,6 @@ def may_create_projects(user: User) -> bool:
     return user.is_superuser or user.memberships.filter(role=Role.MANAGER).exists()
 
 
-def may_invite(manager: User, user: User) -> bool:
-    """A password link opens the whole account, so it is for who manages all that it reaches.
-
-    Once someone has used the account, it is for an administrator alone.
-    """
-    if user.has_usable_password() or not user.is_active:
-        return False
-    elsewhere = user.memberships.exclude(
-        project__in=manager.memberships.filter(role=Role.MANAGER).values("project")
-    )
-    return manager.is_superuser or not (user.is_superuser or user.last_login or elsewhere.exists())
-
-
 def free_slug(name: str) -> str:
     """A short name for links and commands, from whatever Latin letters the name has."""
     stem = slugify(name)[:40] or "project"

@@ -25,10 +25,11 @@ from annotator.queries.accounts import (
     LOOPBACK,
     access_accounts,
     first_account_link,
+    invitable,
     password_link,
     site_address,
 )
-from annotator.queries.projects import may_invite, visible_projects
+from annotator.queries.projects import visible_projects
 from annotator.views.base import signed_in
 
 _BY_PASSWORD = settings.AUTHENTICATION_BACKENDS[-1]
@@ -110,7 +111,8 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
 @never_cache
 def accounts(request: HttpRequest) -> HttpResponse:
     everyone = access_accounts(signed_in(request)).prefetch_related("memberships__project")
-    rows = [(account, invitation(request, account)) for account in everyone]
+    links = invitations(request)
+    rows = [(account, links.get(account.pk)) for account in everyone]
     return render(request, "accounts/accounts.html", {"rows": rows})
 
 
@@ -137,12 +139,10 @@ def change_account(request: HttpRequest, user_id: int) -> HttpResponse:
     return redirect("accounts")
 
 
-def invitation(request: HttpRequest, account: User) -> str:
-    """The link for choosing a password, if this person may have it."""
-    if not may_invite(signed_in(request), account):
-        return ""
-    link = request.build_absolute_uri(password_link(account))
+def invitations(request: HttpRequest) -> dict[int, str]:
+    """The links for choosing a password that this person may have, by account."""
+    address = request.build_absolute_uri("/").removesuffix("/")
     # Someone at the server itself has an address for it that is no use to a colleague.
-    if urlsplit(link).hostname in LOOPBACK and urlsplit(site_address()).hostname not in LOOPBACK:
-        return site_address() + password_link(account)
-    return link
+    if urlsplit(address).hostname in LOOPBACK and urlsplit(site_address()).hostname not in LOOPBACK:
+        address = site_address()
+    return {user.pk: address + password_link(user) for user in invitable(signed_in(request))}

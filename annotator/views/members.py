@@ -10,7 +10,7 @@ from annotator.actions.members import add_member, remove_member
 from annotator.models import Member, Role
 from annotator.queries.accounts import LOOPBACK
 from annotator.queries.projects import access_member
-from annotator.views.accounts import invitation
+from annotator.views.accounts import invitations
 from annotator.views.base import page, project_view
 
 
@@ -31,7 +31,8 @@ def members(request: HttpRequest, member: Member) -> HttpResponse:
         demoted = added.user == member.user and role != Role.MANAGER
         return redirect("dashboard" if demoted else "members", project.slug)
     listed = project.members.select_related("user").order_by("-role", "user__username")
-    rows = [(row, invitation(request, row.user)) for row in listed]
+    links = invitations(request)
+    rows = [(row, links.get(row.user_id, "")) for row in listed]
     only_here = any(urlsplit(link).hostname in LOOPBACK for _row, link in rows)
     context = {"form": form, "rows": rows, "roles": Role.choices, "only_here": only_here}
     return page(request, member, "projects/members", **context)
