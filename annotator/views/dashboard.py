@@ -48,7 +48,7 @@ def _steps(member: Member, counts: Status) -> Iterator[Step]:
     project, user = member.project, member.user
     has_model = member.manages and project.versions.filter(active=True).exists()
     if member.manages and not counts.passages:
-        yield Step("imports", _("Upload text"), _("Everything starts from your documents."))
+        yield Step("imports", _("Import text"), _("Everything starts from your documents."))
     short_handed = (
         member.manages and counts.unlabelled and project.members.count() < project.annotators
     )
@@ -93,5 +93,5 @@ def _feeding_the_models(project: Project, counts: Status, has_model: bool) -> It
             )
         else:
             yield Step(
-                "imports", _("Upload text"), _("The models have read all the text there is.")
+                "imports", _("Import text"), _("The models have read all the text there is.")
             )

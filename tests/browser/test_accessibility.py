@@ -12,7 +12,7 @@ from tests.texts import BEARING, LEAK, PUMP, fault, record, spo
 
 
 def serious_findings(page):
-    violations = Axe().run(page).response["violations"]
+    violations = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
     return [
         (page.url, violation["id"], node["html"])
         for violation in violations
