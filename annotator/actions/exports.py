@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from annotator.actions.base import RefusedError, log, writing
+from annotator.actions.jobs.catching_up import require_caught_up
 from annotator.actions.jobs.queueing import enqueue
 from annotator.models import Download, Job, Project
 from annotator.models.bulk import chunks, one_moment
@@ -137,6 +138,7 @@ def export(
         )
     if isinstance(kind, ExportFormat) and not choice.is_everything:
         raise RefusedError(_("Only exports of the graph can be filtered."))
+    require_caught_up(project)
     log(project, user, "export", format=name)
     if isinstance(kind, ExportFormat):
         return _at_one_moment(lambda: kind.write(project))

@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.actions.graph import edits
+from annotator.actions.graph.duplicates import request_comparison
 from annotator.actions.graph.undoing import undo
 from annotator.api.base import (
     Filters,
@@ -16,6 +17,7 @@ from annotator.api.base import (
     TermFilter,
     YesNoFilter,
 )
+from annotator.api.jobs import JobShape
 from annotator.models import Edit, Entity, Role
 from annotator.models.graph import LONGEST_NAME
 from annotator.queries.graph.duplicates import duplicates
@@ -91,7 +93,9 @@ class Pair(Shape):
 
 class Pairs(Shape):
     pairs = Pair(many=True)
-    compared_all = serializers.BooleanField(help_text="If not, narrow it by `name`.")
+    compared = serializers.IntegerField(help_text="Names, the best connected first.")
+    compared_all = serializers.BooleanField(help_text="If not, `POST`, or narrow it by `name`.")
+    compared_at = serializers.DateTimeField(allow_null=True, help_text="If by a job.")
 
 
 class EntityFilters(Filters):
@@ -145,6 +149,11 @@ class Duplicates(ProjectEndpoint):
         """Find the entities that may be one, the surest first."""
         return self.show(duplicates(self.project, self.parameters(Among)["name"]))
 
+    @extend_schema(request=None, responses={202: JobShape})
+    def post(self, request: Request) -> Response:
+        """Start a job that compares more names than a request can."""
+        return self.show(request_comparison(self.project, self.user), 202, JobShape)
+
 
 class _Editing(ProjectEndpoint):
     reads = Role.REVIEWER
@@ -181,7 +190,10 @@ class OneAlias(_Editing):
 class Merge(_Editing):
     @extend_schema(request=Merging)
     def post(self, request: Request, entity_id: int) -> Response:
-        """Merge an entity into another of its type."""
+        """Merge an entity into another of its type.
+
+        The facts of a large one are moved by a job of the kind `refile`.
+        """
         entity, fields = self.entity(entity_id), self.read(Merging)
         fields["into"] = self.entity(fields["into"])
         return self.show(edits.merge(self.project, self.user, entity, **fields))

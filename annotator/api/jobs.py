@@ -37,7 +37,7 @@ class JobShape(Shape):
         return [
             written_triple(Triple.read(triple), job.options["text"])
             | {"score": score, "version": pk}
-            for triple, score, pk in job.found
+            for triple, score, pk in (job.found if job.kind == Job.Kind.TRY else ())
         ]
 
 

@@ -66,6 +66,7 @@ class Queueing(Shape):
     min_score = serializers.FloatField(source="least", required=False, min_value=0, max_value=1)
     max_score = serializers.FloatField(source="most", required=False, min_value=0, max_value=1)
     model = serializers.ChoiceField([*ModelKind.values, IMPORTED], required=False)
+    sample = serializers.BooleanField(required=False, help_text="Only those of the random sample.")
 
 
 class Judgement(Shape):

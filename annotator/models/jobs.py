@@ -18,6 +18,9 @@ _STAGES: dict[Stage, object] = {
     "reading": _("Reading the file"),
     "storing": _("Storing passages"),
     "removing": _("Removing"),
+    "counting": _("Counting"),
+    "rewriting": _("Rewriting"),
+    "comparing": _("Comparing names"),
     "encoder": _("Fetching and running the encoder"),
     "distant": _("Distant labelling"),
     "vectors": _("Learning word vectors"),
@@ -52,6 +55,10 @@ class Job(models.Model):
         TRAIN_JOINT = "train_joint", _("Train the joint extractor")
         PREDICT = "predict", _("Find more proposals")
         SECOND_LOOK = "second_look", _("Look for doubtful labels")
+        REFILE = "refile", _("Move facts after an edit of entities")
+        DUPLICATES = "duplicates", _("Look for duplicates")
+        SURVEY = "survey", _("Count what an ontology edit affects")
+        MIGRATE = "migrate", _("Carry work over to the edited ontology")
         TRY = "try", _("Try a sentence")
 
     class State(models.TextChoices):
@@ -62,6 +69,7 @@ class Job(models.Model):
         CANCELLED = "cancelled", _("Cancelled")
 
     MODEL_KINDS = (Kind.TRAIN_BAG, Kind.TRAIN_JOINT, Kind.PREDICT, Kind.SECOND_LOOK)
+    CATCHING_UP = (Kind.REFILE, Kind.MIGRATE)  # with an edit that is saved, so they must finish
     TRAININGS = (Kind.TRAIN_BAG, Kind.TRAIN_JOINT)
     MUST_FINISH = (Kind.PURGE, Kind.RESEAT)  # they cannot be cancelled, and are tried again
     UNFINISHED = (State.QUEUED, State.RUNNING)
@@ -81,7 +89,7 @@ class Job(models.Model):
     stage = models.CharField(max_length=20, choices=_STAGES, blank=True)
     progress = models.FloatField(default=0)
     losses = models.JSONField(default=list)  # a training's curve so far
-    found = models.JSONField(default=list)  # a tried sentence's [triple, score, version's id]
+    found = models.JSONField(default=list)  # by a tried sentence, a survey, or a comparison
     outcome = models.JSONField(default=dict)  # how it ended, in each language of the interface
 
     created_at = models.DateTimeField(auto_now_add=True)

@@ -112,6 +112,8 @@ class Proposal(TripleRow):
     class Meta(TripleRow.Meta):
         indexes = [
             models.Index(fields=["claim", "project"], name="proposal_by_claim"),
+            models.Index(fields=["head_key", "project"], name="proposal_by_head"),
+            models.Index(fields=["tail_key", "project"], name="proposal_by_tail"),
             models.Index(
                 fields=["project", "standing", "-score"], condition=_UNJUDGED, name="proposal_queue"
             ),

@@ -22,6 +22,13 @@ def recent_jobs(project: Project, kinds: Collection[str], most: int) -> list[Job
     return unfinished + list(finished[: max(most - len(unfinished), 0)])
 
 
+def catching_up(project: Project) -> QuerySet[Job]:
+    """While there is one, the graph is partly as it was before an edit."""
+    return (
+        project.jobs.filter(kind__in=Job.CATCHING_UP).exclude(state=Job.State.DONE).order_by("id")
+    )
+
+
 def live_workers(queue: str) -> QuerySet[Worker]:
     return Worker.objects.filter(queue=queue, seen_at__gte=Now() - PRESUMED_DEAD_AFTER)
 

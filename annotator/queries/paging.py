@@ -27,8 +27,8 @@ def is_few(rows: Rows) -> bool:
 
 
 def passing(rows: Rows, among: Rows) -> Rows:
-    """The ids among those that are also rows. SQLite would rather start from an index of `rows`."""
-    return among.filter(Exists(rows.filter(pk=OuterRef("pk")))).values_list("pk", flat=True)
+    """Those of `among` that are also rows. SQLite would rather start from an index of `rows`."""
+    return among.filter(Exists(rows.filter(pk=OuterRef("pk"))))
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,8 @@ class Listing:
         return None if count is None else Listing(self.rows, count=count)
 
     def passing(self, ids: Sequence[int]) -> list[int]:
-        return list(passing(self.rows, self.rows.model._base_manager.filter(pk__in=ids)))
+        among = self.rows.model._base_manager.filter(pk__in=ids)
+        return list(passing(self.rows, among).values_list("pk", flat=True))
 
     def picked(self, ids: Sequence[int]) -> Rows:
         rows = self.rows.all()
@@ -209,7 +210,7 @@ class _Walk:
                 self.reached = edge[0]
                 inside &= Q((self.up_to, self.reached))
             self.has_ended = not edge
-            yield passing(rows.filter(inside), scope.filter(inside)).order_by(self.order)
+            yield passing(rows.filter(inside), ahead.filter(inside))
             now = time.monotonic()
             size = int(size * min(8, (deadline - now) / max(now - began, 1e-6)))
 

@@ -8,12 +8,24 @@ from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
+from django_htmx.http import HttpResponseClientRefresh
 
 from annotator.actions.base import RefusedError, refusing
-from annotator.actions.ontology.revising import UnconfirmedError, preview, revise
-from annotator.models import Member, Role
-from annotator.queries.ontology import Impact, Work, access_term, document_of
-from annotator.views.base import download, page, posted_number, project_view
+from annotator.actions.ontology.revising import UnconfirmedError, preview, request_survey, revise
+from annotator.models import Job, Member, Role
+from annotator.queries.jobs import catching_up, live_workers
+from annotator.queries.ontology.impact import Impact, UnsurveyedError
+from annotator.queries.ontology.surveys import access_survey
+from annotator.queries.ontology.terms import access_term, document_of
+from annotator.queries.ontology.work import Work
+from annotator.views.base import (
+    download,
+    from_htmx,
+    page,
+    page_or_fragment,
+    posted_number,
+    project_view,
+)
 from annotator.views.exports import file_stem
 from annotator.views.ontology_forms import RelationForm, TermForm
 from extraction.formats.decoding import decode
@@ -45,6 +57,10 @@ _EFFECTS: dict[Effect, tuple[object, object]] = {
             "Where two verdicts meet, an acceptance stands. This cannot be undone."
         ),
     ),
+    "refiled": (
+        _("Facts that link an entity with itself"),
+        _("They are out of the graph for as long as their relation means “same as”."),
+    ),
     "retired": (
         _("Work that stays as it is"),
         _("It stays in the graph and in exports, and models no longer learn the retired type."),
@@ -63,6 +79,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         "ontology/ontology",
         diagram=diagram.draw(catalogue, only),
         only=only,
+        catching_up=catching_up(member.project).first(),
         relations=[(term, pairs[term.pk]) for term in catalogue.relations.active],
         presets={name: spec.preset(name) for name in spec.PRESETS if name != "empty"},
     )
@@ -129,6 +146,9 @@ def confirm(request: HttpRequest, member: Member) -> HttpResponse:
             warned = request.POST.get("warned", "").split()
             revise(member.project, member.user, wanted, revision, confirmed=warned)
         messages.success(request, _("Saved."))
+    except UnsurveyedError:
+        messages.warning(request, _("Much has changed since the work was counted."))
+        return _ask(request, member, wanted)
     except UnconfirmedError as error:
         messages.error(request, _("This now affects more work than you were shown."))
         return _ask(request, member, wanted, error.impact)
@@ -137,14 +157,35 @@ def confirm(request: HttpRequest, member: Member) -> HttpResponse:
     return redirect("ontology", member.project.slug)
 
 
+@project_view(Role.MANAGER)
+def check(request: HttpRequest, member: Member, job_id: int) -> HttpResponse:
+    """Waits for the job that counts what an edit affects."""
+    project, job = member.project, access_survey(member.project, job_id)
+    if job.state != Job.State.DONE:
+        no_worker = job.unfinished and not live_workers(job.queue).exists()
+        context = {"jobs": [job], "busy": job.unfinished, "no_worker": no_worker}
+        return page_or_fragment(request, member, "ontology/check", **context)
+    if from_htmx(request):
+        return HttpResponseClientRefresh()
+    if job.options["revision"] != str(project.ontology.revision):
+        messages.error(
+            request, _("The ontology was changed while you had it open. Check it again.")
+        )
+        return redirect("ontology", project.slug)
+    return _ask(request, member, spec.parse(job.options["document"]))
+
+
 def _propose(
     request: HttpRequest, member: Member, wanted: OntologySpec, revision: UUID
 ) -> HttpResponse:
     """Saves at once, unless work is affected. Finding that out needs no lock."""
-    impact = preview(member.project, wanted, revision)
-    if impact.affects_work:
-        return _ask(request, member, wanted, impact)
-    revise(member.project, member.user, wanted, revision)
+    try:
+        impact = preview(member.project, wanted, revision)
+        if impact.warnings:
+            return _ask(request, member, wanted, impact)
+        revise(member.project, member.user, wanted, revision)
+    except UnsurveyedError:
+        return _ask(request, member, wanted)
     messages.success(request, _("Saved."))
     return redirect("ontology", member.project.slug)
 
@@ -152,7 +193,11 @@ def _propose(
 def _ask(
     request: HttpRequest, member: Member, wanted: OntologySpec, impact: Impact | None = None
 ) -> HttpResponse:
-    impact = impact or preview(member.project, wanted)
+    try:
+        impact = impact or preview(member.project, wanted)
+    except UnsurveyedError as error:
+        job = request_survey(member.project, member.user, wanted, error.migration)
+        return redirect("check_ontology", member.project.slug, job.pk)
     effects: list[dict[str, Any]] = []
     for effect, (title, explanation) in _EFFECTS.items():
         counts = [(_WORK[work], count) for work, count in impact.counts(effect).items() if count]
@@ -160,5 +205,10 @@ def _ask(
             effects.append(
                 {"name": effect, "title": title, "explanation": explanation, "counts": counts}
             )
-    context = {"edits": impact.edits, "effects": effects, "document": spec.write(wanted)}
+    context: dict[str, Any] = {
+        "edits": impact.edits,
+        "effects": effects,
+        "document": spec.write(wanted),
+    }
+    context["counted_at"] = impact.survey.made_at
     return page(request, member, "ontology/confirm", warned=" ".join(impact.warnings), **context)

@@ -62,7 +62,7 @@ def tidying(team: Team) -> None:
         undo()
         person.post(f"{address}split/", name=secrets.token_hex(4), evidence=_a_piece_of(one))
         undo()
-        person.post("graph/duplicates/", keep=one.pk, other=other.pk)
+        person.post("graph/duplicates/", apart=f"{one.pk} {other.pk}")
         undo()
     for fact in team.project.facts.order_by("-id")[:RUNS]:
         person.post(f"graph/facts/{fact.pk}/retract/")

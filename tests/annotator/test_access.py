@@ -26,6 +26,7 @@ FOR_REVIEWERS = FOR_ANNOTATORS | {
     *("second_looks", "dismiss_second_look"),
     # The graph
     *("find", "path", "entity", "facts", "fact", "retract", "restore_fact"),
+    *("compare_names", "catching_up"),
     *("rename", "add_alias", "remove_alias", "merge", "split", "duplicates", "edits", "undo_edit"),
 }
 FOR_MANAGERS = FOR_REVIEWERS | {
@@ -36,7 +37,7 @@ FOR_MANAGERS = FOR_REVIEWERS | {
     *("imports", "preview", "discard_upload", "import", "import_report", "undo_import"),
     # The ontology
     *("ontology", "ontology_file", "confirm_ontology", "new_entity_type", "entity_type"),
-    *("change_entity_type", "new_relation", "relation", "change_relation"),
+    *("check_ontology", "change_entity_type", "new_relation", "relation", "change_relation"),
     # The graph
     *("exports", "export", "prepare_download"),
     # Models
@@ -56,12 +57,12 @@ FOR_ANNOTATORS |= api("project status ontology annotations claim annotation skip
 FOR_REVIEWERS |= FOR_ANNOTATORS | api("""
     agreement disputes adjudication flags resolve_flag entities entity rename_entity add_alias
     merge_entity split_entity keep_apart alias edits undo_edit facts fact evidence retract rulings
-    ruling proposals verdicts verdict review duplicates""")
+    ruling proposals verdicts verdict review duplicates paths second_looks dismiss_second_look""")
 FOR_MANAGERS |= FOR_REVIEWERS | api("""
     members member jobs job cancel_job export prepare_distant versions version train predict try
     retraining activate archive imports preview_import import left_out undo_import
     documents document consequences
-    passages""")
+    passages sample export_unreviewed exclusions exclusion""")
 
 SITE_WIDE = FOR_ANYONE | FOR_ACCOUNTS | FOR_MANAGERS_OF_ANY_PROJECT | FOR_ADMINISTRATORS
 ARGUMENTS = {}  # by parameter, where "0" does not fit the route

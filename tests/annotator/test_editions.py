@@ -5,7 +5,7 @@ import pytest
 from annotator.actions.ontology.revising import revise
 from annotator.actions.review.passages import Review, save_review
 from annotator.queries import exports
-from annotator.queries.ontology import document_of
+from annotator.queries.ontology.terms import document_of
 from annotator.queries.training import examples_of
 from extraction.types import Additions, Labels
 from ontology import editing

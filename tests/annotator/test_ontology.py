@@ -4,9 +4,11 @@ import pytest
 from django.db.models import F
 
 from annotator.actions.base import ConflictError, writing
+from annotator.actions.graph.edits import merge
 from annotator.actions.graph.evidence import linked
 from annotator.actions.graph.merging import add_aliases
 from annotator.actions.graph.rulings import rule, rule_on
+from annotator.actions.graph.undoing import undo
 from annotator.actions.imports.files import ImportOptions, import_file
 from annotator.actions.ontology.revising import UnconfirmedError, revise
 from annotator.actions.review.verdicts import judge, withdraw
@@ -223,6 +225,20 @@ def test_merged_types_join_their_entities_aliases_and_rulings(project, editor):
     editor.do("merge", MEASURE_FAULT, FAULT).confirm()
     assert facts(project) == [("水泵", FAULT, "漏水"), ("轴承", FAULT, "磨损")]
     assert Evidence.objects.count() == len(answer(project).triples) == 2
+
+
+def test_a_merge_of_entities_can_be_undone_after_their_types_have_merged(project, editor, manager):
+    for kind, relation in ((PART, FAULT), (MEASURE, MEASURE_FAULT)):
+        for name in ("水泵", "泵"):
+            stated = Fact(Entity(name, kind), relation, Entity("漏水", STATE))
+            rule_on(project, manager.user, stated, holds=True)
+    pump, short = project.entities.filter(type__name=MEASURE).order_by("pk")
+    edit = merge(project, manager.user, short, pump)
+    wanted = editing.merging(editing.spec_of(project.catalogue), "entity_types", MEASURE, PART)
+    revise(project, manager.user, wanted, confirmed=True)
+    assert {head for head, _, _ in facts(project)} == {"水泵"}
+    undo(project, manager.user, edit)
+    assert len(facts(project)) == 4
 
 
 def test_a_draft_from_before_a_merge_is_saved_under_the_new_type(project, editor, first):

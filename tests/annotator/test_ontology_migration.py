@@ -1,18 +1,26 @@
 """After any run of edits, all work obeys the ontology and the graph is what the work says."""
 
 import random
+from collections import Counter
+from contextlib import suppress
 from itertools import permutations
 
 import pytest
 
+from annotator.actions.jobs import catching_up
+from annotator.actions.ontology.migrating import migrate
 from annotator.actions.ontology.revising import revise
 from annotator.actions.review.verdicts import judge
 from annotator.models import Evidence
 from annotator.queries.adjudication import standing_labels
 from annotator.queries.claims import claims_of, statement_of
+from annotator.queries.graph.tallies import entities_by_type, facts_by_relation
+from annotator.queries.ontology.terms import impact
+from annotator.tasks import graph as tasks
 from extraction.types import Labels, Mention, Triple
 from ontology import editing
 from ontology.labels import pack, unpack
+from ontology.migration import Migration
 from ontology.spec import OntologySpec, PairsSpec, RelationSpec, TermSpec, grouped
 from tests.cast import load
 from tests.texts import record, spo
@@ -87,21 +95,56 @@ def check(project):
         [(p.passage, p.triple(catalogue)) for p in proposals]
     )
     assert all(e.degree == e.outgoing.count() + e.incoming.count() for e in project.entities.all())
+    assert facts_by_relation(project) == Counter(f.relation_id for f in project.facts.all())
+    assert entities_by_type(project) == Counter(
+        e.type_id for e in project.entities.exclude(degree=0)
+    )
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(3), *(pytest.param(n, marks=pytest.mark.slow) for n in range(3, 12))]
-)
+def start(project, user, draw):
+    relations = tuple(RelationSpec(name, pairs=EVERY_PAIR) for name in RELATIONS)
+    types = tuple(map(TermSpec, TYPES))
+    revise(project, user, OntologySpec(entity_types=types, relations=relations))
+    fill(project, user, draw)
+
+
+def seeds(quick):
+    return [*range(quick), *(pytest.param(n, marks=pytest.mark.slow) for n in range(quick, 12))]
+
+
+@pytest.mark.parametrize("seed", seeds(2))
 def test_work_follows_any_edits(project, manager, seed):
     draw = random.Random(seed)
-    relations = tuple(RelationSpec(name, pairs=EVERY_PAIR) for name in RELATIONS)
-    revise(
-        project,
-        manager.user,
-        OntologySpec(entity_types=tuple(map(TermSpec, TYPES)), relations=relations),
-    )
-    fill(project, manager.user, draw)
+    start(project, manager.user, draw)
     for _ in range(6):
         wanted = any_edit(editing.spec_of(project.catalogue), draw)
         revise(project, manager.user, wanted, confirmed=True)
+        check(project)
+
+
+class PowerCutError(Exception):
+    pass
+
+
+@pytest.mark.parametrize("seed", seeds(1))
+def test_a_job_that_is_cut_off_and_run_again_ends_the_same(project, manager, seed, monkeypatch):
+    monkeypatch.setattr(impact, "MOST_AT_ONCE", -1)
+    monkeypatch.setattr(catching_up, "_A_TRANSACTION", 3)
+    draw = random.Random(100 + seed)
+    start(project, manager.user, draw)
+    for _ in range(5):
+        wanted = any_edit(editing.spec_of(project.catalogue), draw)
+        job = revise(project, manager.user, wanted, confirmed=True).job
+        cut_at = draw.random()
+
+        def progress(stage, done, cut_at=cut_at):
+            if done > cut_at:
+                raise PowerCutError
+
+        with suppress(PowerCutError):
+            migration = Migration.from_json(job.options["migration"])
+            migrate(project, manager.user, migration, job.options["last_fact"], progress)
+        assert manager.open("graph").status_code == 200
+        tasks.migrate(job.pk)
+        assert project.jobs.get(pk=job.pk).state == "done"
         check(project)

@@ -12,7 +12,7 @@ from annotator.actions.training.fitting import Recipe, train
 from annotator.actions.training.predicting import predict
 from annotator.models import Job, ModelKind
 from annotator.queries import training_limits
-from annotator.queries.ontology import document_of
+from annotator.queries.ontology.terms import document_of
 from annotator.queries.training import active_version, snapshot, training_is_due
 from annotator.tasks import training as tasks
 from extraction.calibration import Calibration

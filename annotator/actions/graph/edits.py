@@ -8,10 +8,10 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from annotator.actions.base import ConflictError, RefusedError, log, writing
-from annotator.actions.graph.filing import reclaim
+from annotator.actions.graph.filing import reclaim_rulings, refile
 from annotator.actions.graph.linking import links_to
 from annotator.actions.graph.merging import redirect, release
-from annotator.models import Edit, Entity, Evidence, Project, Proposal, Ruling
+from annotator.models import Edit, Entity, Evidence, Project, Ruling
 from annotator.models.bulk import chunks
 from annotator.models.graph import LONGEST_NAME
 from annotator.queries.graph.entities import group_of, is_in_use, root_of
@@ -136,7 +136,8 @@ def move_links(project: Project, moves: Collection[Move]) -> None:
             Evidence.objects.filter(pk__in=ids).update(**{end: entity})
             Ruling.objects.filter(evidence__in=ids).update(**{end: entity})
         moved = Evidence.objects.filter(pk__in=[move[0] for move in some])
-        reclaim(project, Ruling.objects.filter(evidence__in=moved), moved, Proposal.objects.none())
+        reclaim_rulings(project, Ruling.objects.filter(evidence__in=moved))
+        refile(project, moved)
 
 
 def _links_to_group(root: Entity, evidence: Collection[int]) -> list[Move]:

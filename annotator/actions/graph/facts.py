@@ -86,7 +86,7 @@ def fact_ids(project: Project, edges: Sequence[Edge]) -> list[int | None]:
                 "project_id": project.pk,
                 "claim": claim,
                 "head_id": head.root,
-                "relation_id": relation,
+                "relation_id": relations[relation].pk,  # it may have been merged into another
                 "tail_id": tail.root,
                 "sources": 0,
                 "first_evidence": 0,

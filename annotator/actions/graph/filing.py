@@ -1,45 +1,29 @@
 """Which fact each piece of evidence counts for. These run inside `writing`."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from annotator.actions.graph.facts import Edge, fact_ids, recount, update_standings
-from annotator.models import Entity, Evidence, Fact, Project, Proposal, Ruling
+from annotator.models import Evidence, Fact, Project, Proposal, Ruling
 from annotator.models.bulk import chunks, execute_each
 from annotator.queries.claims import claims_of, links_by_id
 
-__all__ = ["Edge", "edges_of", "follow_entities", "follow_rulings", "reclaim", "update_standings"]
+__all__ = ["Edge", "edges_of", "follow_rulings", "reclaim_proposals", "reclaim_rulings", "refile"]
 
 _ENDS = "head", "relation", "tail"
 
 
-def follow_entities(project: Project, entities: Iterable[int]) -> None:
-    """After their roots have changed: rulings, facts and proposals go with them."""
-    for some in chunks(entities):
-        linked = Q(head__in=some) | Q(tail__in=some)
-        keys = Entity.objects.filter(pk__in=some).values("key")
-        named = project.proposals.filter(Q(head_key__in=keys) | Q(tail_key__in=keys))
-        reclaim(project, Ruling.objects.filter(linked), Evidence.objects.filter(linked), named)
-
-
-def reclaim(
-    project: Project,
-    rulings: QuerySet[Ruling],
-    evidence: QuerySet[Evidence],
-    proposals: QuerySet[Proposal],
-) -> None:
-    """Works the claims of these rows out again, and everything that depends on them."""
+def reclaim_rulings(project: Project, rulings: QuerySet[Ruling]) -> None:
+    """They may now speak of evidence that has not moved, or no longer do so."""
     ruled = list(rulings)
-    before = {ruling.claim for ruling in ruled}
-    for ruling, edge in zip(ruled, edges_of(ruled), strict=True):
-        ruling.claim = edge.claim(project)
-    moves = [(ruling.claim, ruling.pk) for ruling in ruled]
+    claims = [edge.claim(project) for edge in edges_of(ruled)]
+    moves = [(claim, ruling.pk) for claim, ruling in zip(claims, ruled, strict=True)]
     execute_each("UPDATE annotator_ruling SET claim = %s WHERE id = %s", moves)
-    _refile(project, evidence)
-    # They may now speak of evidence that has not moved, or no longer do so.
-    follow_rulings(project, before | {ruling.claim for ruling in ruled})
+    follow_rulings(project, {*claims, *(ruling.claim for ruling in ruled)})
 
+
+def reclaim_proposals(project: Project, proposals: QuerySet[Proposal]) -> None:
     columns = "pk", "claim", "head_key", "head_type", "relation", "tail_key", "tail_type"
     found = list(proposals.values_list(*columns))
     claims = claims_of(project, [(row[2:4], row[4], row[5:]) for row in found])
@@ -54,9 +38,9 @@ def follow_rulings(project: Project, claims: Collection[int]) -> None:
         return
     for some in chunks(claims):
         facts = Fact.objects.filter(project=project, claim__in=some)
-        _refile(project, Evidence.objects.filter(fact__in=facts))
+        refile(project, Evidence.objects.filter(fact__in=facts))
     relations = list(project.catalogue.relations.by_id)
-    _refile(project, Evidence.objects.filter(fact=None, relation__in=relations))
+    refile(project, Evidence.objects.filter(fact=None, relation__in=relations))
     update_standings(project, claims)
 
 
@@ -69,7 +53,8 @@ def _edges(statements: Sequence[Sequence[int]]) -> list[Edge]:
     return [Edge(links[head], relation, links[tail]) for head, relation, tail in statements]
 
 
-def _refile(project: Project, evidence: QuerySet[Evidence]) -> None:
+def refile(project: Project, evidence: QuerySet[Evidence]) -> None:
+    """Under the facts that its entities' roots now give."""
     touched = set()
     for some in chunks(list(evidence.values_list("pk", "fact", *_ENDS))):
         moves = []

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from django.db.models import F
 
-from annotator.actions.graph.filing import follow_entities
+from annotator.actions.graph.following import follow_entities
 from annotator.actions.graph.linking import links_to
 from annotator.models import Entity, Project
 from annotator.models.bulk import chunks, execute_each
@@ -20,7 +20,7 @@ def redirect(project: Project, root: int, into: int) -> None:
     moved = list(group_of(root).values_list("pk", flat=True))
     group_of(root).update(root=Entity.objects.get(pk=into).root_id or into)
     Entity.objects.filter(pk=root).update(merged_into=into)
-    follow_entities(project, moved)
+    follow_entities(project, moved, may_wait=True)
 
 
 def release(project: Project, alias: Entity) -> None:
@@ -40,7 +40,7 @@ def release(project: Project, alias: Entity) -> None:
         entity.pk for entity in group if (key_of(entity.name) in keys) != (entity.pk in ids)
     ]
     Entity.objects.filter(pk__in=misnamed).update(name=F("spelling"))
-    follow_entities(project, ids)
+    follow_entities(project, ids, may_wait=True)
 
 
 def add_names(project: Project, entities: Sequence[types.Entity]) -> None:

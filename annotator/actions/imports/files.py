@@ -19,6 +19,7 @@ from annotator.actions.imports.report import ImportReport, Outcome, located
 from annotator.actions.imports.storing import store_texts
 from annotator.actions.imports.survey import Survey
 from annotator.actions.imports.table_rows import store_rows
+from annotator.actions.jobs.catching_up import require_caught_up
 from annotator.actions.jobs.queueing import enqueue
 from annotator.actions.members import account_named, add_member
 from annotator.models import Import, ImportedFile, Job, Project, Role
@@ -164,6 +165,7 @@ def _import(
         project.ontology.refresh_from_db(fields=["revision"])
         matcher = Matcher(project.catalogue, options)
         if additions := matcher.additions(survey.usage, project.text_language):
+            require_caught_up(project)  # or a pair that is being removed might come back
             building.extend(project.ontology, additions)
             matcher = Matcher(project.catalogue, options)
         outcome.tag_earlier_copy()

@@ -24,7 +24,7 @@ from annotator.models import (
     Project,
 )
 from annotator.queries.corpus import peoples_work
-from annotator.queries.ontology import narrowed_since
+from annotator.queries.ontology.terms import narrowed_since
 from extraction.types import Progress, no_progress
 
 _RESTORED_A_TRANSACTION = 10

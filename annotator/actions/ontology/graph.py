@@ -1,126 +1,99 @@
-"""Entities, evidence and facts follow an ontology edit. These run inside `writing`."""
+"""Rulings, evidence and facts follow an ontology edit. These run inside `writing`."""
 
-from collections.abc import Sequence
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import F, Q, QuerySet
 
 from annotator.actions.base import log
 from annotator.actions.graph.evidence import remove_evidence
-from annotator.actions.graph.filing import edges_of, reclaim
+from annotator.actions.graph.filing import reclaim_rulings, refile
 from annotator.actions.graph.rulings import restore, withdraw_ruling
-from annotator.actions.ontology.rows import SPANS, in_batches
-from annotator.models import Edit, Entity, Evidence, Project, Ruling
+from annotator.actions.ontology.entities import twins_of
+from annotator.models import Evidence, Project, Ruling
 from annotator.models.bulk import execute_each
-from annotator.models.sql import update
+from annotator.queries.graph.entities import group_of, root_of
 from annotator.queries.graph.facts import retractions
-from annotator.queries.ontology import Impact, evidence_of
 from ontology.migration import Migration
 
-_RETYPE = """
-    UPDATE annotator_entity SET type_id = %s, root_id = %s, merged_into_id = %s WHERE id = %s
-"""
-_LINKS = (
-    *((table, end, "") for table in ("evidence", "ruling") for end in ("head_id", "tail_id")),
-    *(("edit", end, f"AND kind = '{Edit.Kind.KEEP_APART}'") for end in ("entity_id", "other_id")),
-)
-_RELIST = """
-    UPDATE annotator_listedname SET entity_id = %s WHERE entity_id = %s
-    AND document_id NOT IN (SELECT document_id FROM annotator_listedname WHERE entity_id = %s)
-"""
+_RELINK = "UPDATE {} SET head_id = %s, relation_id = %s, tail_id = %s WHERE id = %s"
+_SPANS = ("head_start", "head_end", "tail_start", "tail_end")
 
 
-def remove(project: Project, user: User, impact: Impact) -> None:
-    for rulings in in_batches(Ruling, impact.ids("rulings", "removed")):
-        for ruling in rulings:
-            withdraw_ruling(project, user, ruling)
-    for evidence in in_batches(Evidence, impact.ids("evidence", "removed")):
-        columns = "document__name", "line", "head__name", "relation__name", "tail__name"
-        if rows := list(evidence.filter(passage=None).values_list(*columns)):
-            log(project, user, "migrate", rows=rows)
-        remove_evidence(project, evidence)
+def remove_rulings(project: Project, user: User | None, ids: list[int]) -> None:
+    for ruling in Ruling.objects.filter(pk__in=ids).order_by("pk"):
+        withdraw_ruling(project, user, ruling)
 
 
-def move(project: Project, user: User, impact: Impact) -> None:
-    migration = impact.migration
-    twins = [pk for pair in migration.types.items() for pk in _merge_types(project, *pair)]
-    for source, target in migration.relations.items():
-        Evidence.objects.filter(relation=source).update(relation=target)
-        Ruling.objects.filter(relation=source).update(relation=target)
+def remove_rows(project: Project, user: User | None, ids: list[int]) -> None:
+    evidence = Evidence.objects.filter(pk__in=ids).order_by("pk")
+    columns = "passage", "document__name", "line", "head__name", "relation__name", "tail__name"
+    if rows := [row[1:] for row in evidence.values_list(*columns) if row[0] is None]:
+        log(project, user, "migrate", rows=rows)
+    remove_evidence(project, evidence)
 
-    types = set(migration.types.values())
-    relations = {*migration.relations.values(), *migration.made_symmetric, *migration.refiled}
-    if not (types or relations):
-        return
-    linked = Q(head__type__in=types) | Q(tail__type__in=types) | Q(relation__in=relations)
-    typed = Q(head_type__in=types) | Q(tail_type__in=types) | Q(relation__in=relations)
-    evidence = evidence_of(project).filter(linked)
-    _turn_symmetric(evidence, migration)
-    in_graph = set()
-    if project.rulings.filter(linked, holds=False).exists():
-        in_graph = {edge.claim(project) for edge in edges_of(list(evidence.exclude(fact=None)))}
-    for repeats in in_batches(Evidence, _repeats(evidence, migration)):
-        remove_evidence(project, repeats)
-    reclaim(project, project.rulings.filter(linked), evidence, project.proposals.filter(typed))
+
+def move_rulings(
+    project: Project, user: User | None, migration: Migration, last_fact: int, ids: list[int]
+) -> None:
+    rulings = Ruling.objects.filter(pk__in=ids)
+    _relink(project, migration, rulings)
     # A retraction of B → A, or of another type's fact, never spoke of one that was in the graph.
-    for retraction in list(retractions(project).filter(linked)):
-        if retraction.claim in in_graph:
-            restore(project, user, retraction)
-    for some in in_batches(Entity, twins):
-        some.delete()
+    mistaken = [
+        retraction
+        for retraction in retractions(project).filter(pk__in=ids)
+        if _was_in_the_graph(project, migration, retraction, last_fact)
+    ]
+    for retraction in mistaken:
+        restore(project, user, retraction)
+    reclaim_rulings(project, rulings)
 
 
-def _merge_types(project: Project, source: int, target: int) -> list[int]:
-    """An entity keeps its id, unless the target has one of its name, which takes its place.
-
-    Returns those that were replaced. Nothing links to them, and they go once their facts have.
-    """
-    entities = {row.pk: row for row in project.entities.filter(type__in=(source, target))}
-    by_key = {row.key: row for row in entities.values() if row.type_id == target}
-    twins = {
-        row.pk: by_key[row.key]
-        for row in entities.values()
-        if row.type_id == source and row.key in by_key
-    }
-    joined: dict[int, int] = {}  # a root, and the one that it now leads to
-
-    def root_of(entity: Entity) -> int:
-        root = entity.root_id or entity.pk
-        while root in joined:
-            root = joined[root]
-        return root
-
-    for pk, twin in twins.items():
-        if (root := root_of(entities[pk])) != root_of(twin):
-            joined[root] = root_of(twin)
-    _hand_over([(entities[pk], twin) for pk, twin in twins.items()])
-
-    changes: list[tuple[int | None, ...]] = []
-    for pk, row in entities.items():
-        if pk in twins:
-            changes.append((source, None, None, pk))
-        elif (root := root_of(row)) != (row.root_id or pk):
-            changes.append((target, root, root, pk))
-        elif row.type_id == source:
-            changes.append((target, row.root_id, row.merged_into_id, pk))
-    execute_each(_RETYPE, changes)
-    return list(twins)
+def move_evidence(project: Project, migration: Migration, ids: list[int]) -> None:
+    evidence = Evidence.objects.filter(pk__in=ids)
+    _relink(project, migration, evidence)
+    _turn_symmetric(evidence, migration)
+    refile(project, evidence)
+    remove_evidence(project, Evidence.objects.filter(pk__in=_repeats(evidence, migration)))
 
 
-def _hand_over(pairs: Sequence[tuple[Entity, Entity]]) -> None:
-    """From each entity to its twin."""
-    ids = [(twin.pk, entity.pk) for entity, twin in pairs]
-    for table, column, condition in _LINKS:
-        execute_each(
-            f"UPDATE annotator_{table} SET {column} = %s WHERE {column} = %s {condition}", ids
+def _relink(project: Project, migration: Migration, linked: QuerySet[Any]) -> None:
+    rows = list(linked.values_list("head", "relation", "tail", "pk"))
+    twins = twins_of(project, migration, {end for row in rows for end in (row[0], row[2])})
+    moved = (
+        (
+            twins.get(head, head),
+            migration.relations.get(relation, relation),
+            twins.get(tail, tail),
+            pk,
         )
-    execute_each(_RELIST, [(twin, entity, twin) for twin, entity in ids])
-    for entity, twin in pairs:
-        was_renamed = entity.name != entity.spelling and twin.name == twin.spelling
-        if was_renamed or (entity.listed and not twin.listed):
-            twin.name = entity.name if was_renamed else twin.name
-            twin.listed |= entity.listed
-            update(twin, "name", "listed")
+        for head, relation, tail, pk in rows
+    )
+    changes = [new for new, old in zip(moved, rows, strict=True) if new != old]
+    execute_each(_RELINK.format(linked.model._meta.db_table), changes)
+
+
+def _was_in_the_graph(
+    project: Project, migration: Migration, ruling: Ruling, last_fact: int
+) -> bool:
+    """Its fact, as that is now named. The evidence has not yet followed the edit."""
+
+    def namings(end: int) -> list[int]:
+        root = root_of(end)
+        types = [root.type_id, *(pk for pk, to in migration.types.items() if to == root.type_id)]
+        keys = list(group_of(root.pk).values_list("key", flat=True))
+        return list(
+            project.entities.filter(key__in=keys, type__in=types).values_list("pk", flat=True)
+        )
+
+    heads, tails = namings(ruling.head_id), namings(ruling.tail_id)
+    between = Q(head__in=heads, tail__in=tails)
+    if ruling.relation_id in migration.symmetric:
+        between |= Q(head__in=tails, tail__in=heads)
+    return any(
+        fact and fact <= last_fact and migration.relations.get(own, own) == ruling.relation_id
+        for own, fact in Evidence.objects.filter(between).values_list("relation", "fact")
+    )
 
 
 def _turn_symmetric(evidence: QuerySet[Evidence], migration: Migration) -> None:
@@ -133,12 +106,19 @@ def _turn_symmetric(evidence: QuerySet[Evidence], migration: Migration) -> None:
     evidence.filter(later_first, relation__in=migration.symmetric).update(**swapped)
 
 
-def _repeats(evidence: QuerySet[Evidence], migration: Migration) -> list[int]:
+def _repeats(moved: QuerySet[Evidence], migration: Migration) -> list[int]:
     """The rows that now say what an earlier one does."""
-    place = "passage", "document", "verdict", "relation", *SPANS
+    sources = list(moved.values_list("passage", "document", "fact"))
+    in_tables = [(table, fact) for passage, table, fact in sources if table and not passage]
+    nearby = Q(passage__in={passage for passage, _, _ in sources if passage})
+    tables, facts = ({row[n] for row in in_tables} for n in range(2))
+    nearby |= Q(fact__in=facts - {None}, passage=None, document__in=tables)
+    if None in facts:
+        nearby |= Q(fact=None, passage=None, document__in=tables)
+    place = "passage", "document", "verdict", "relation", *_SPANS
     columns = "pk", "head", "tail", "head__type", "tail__type", *place
     seen, repeats = set(), []
-    for row in evidence.filter(ruling=None).order_by("pk").values_list(*columns, named=True):
+    for row in sorted(Evidence.objects.filter(nearby).values_list(*columns, named=True)):
         # A passage's triple is the same wherever its links have been moved to.
         ends = [row.head__type, row.tail__type] if row.passage else [row.head, row.tail]
         if not row.passage and row.relation in migration.symmetric:

@@ -1,55 +1,51 @@
 """Verdicts and proposals follow an ontology edit. These run inside `writing`."""
 
+from collections.abc import Collection
 from copy import copy
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
 
-from annotator.actions.ontology.rows import SPANS, in_batches
 from annotator.actions.review.verdicts import discard
-from annotator.models import Passage, Project, Proposal, Verdict
+from annotator.models import Project, Proposal, Verdict
 from annotator.models.sql import update
-from annotator.queries.ontology import Impact
 from ontology.migration import Migration
 
-_COLUMNS = (*SPANS, "head_type", "relation", "tail_type")
+_SPANS = ("head_start", "head_end", "tail_start", "tail_end")
+_COLUMNS = (*_SPANS, "head_type", "relation", "tail_type")
 
 
-def remove(project: Project, user: User, impact: Impact) -> None:
+def remove_proposals(ids: list[int]) -> None:
+    Proposal.objects.filter(pk__in=ids).delete()
+
+
+def move_verdicts(
+    project: Project, user: User | None, migration: Migration, ids: list[int]
+) -> None:
     """Where two verdicts come to be about one triple, an acceptance stands, or else the first."""
-    for proposals in in_batches(Proposal, impact.ids("proposals", "removed")):
-        proposals.delete()
-    leaving = set(impact.ids("verdicts", "removed"))
-    for moved in in_batches(Verdict, impact.ids("verdicts", "moved")):
-        standing: dict[object, int] = {}
-        nearby = Verdict.objects.filter(passage__in=moved.values("passage"))
-        for verdict in nearby.order_by("-accepted", "id"):
-            place = _place(_moved(copy(verdict), impact.migration))
-            if verdict.pk not in leaving and standing.setdefault(place, verdict.pk) != verdict.pk:
-                leaving.add(verdict.pk)
-    for verdicts in in_batches(Verdict, sorted(leaving)):
-        for verdict in verdicts:
+    passages = set(Verdict.objects.filter(pk__in=ids).values_list("passage", flat=True))
+    standing: dict[object, Verdict] = {}
+    for verdict in Verdict.objects.filter(passage__in=passages).order_by("-accepted", "id"):
+        place = _place(_moved(copy(verdict), migration))
+        if _types(verdict) in migration.lost_pairs or place in standing:
             discard(project, user, verdict)
+        else:
+            standing[place] = verdict
+    for verdict in standing.values():
+        if "moved" in migration.on_triple(*_types(verdict)):
+            update(_moved(verdict, migration), *_COLUMNS)
+    _tidy(passages)
 
 
-def move(project: Project, impact: Impact) -> None:
-    for verdicts in in_batches(Verdict, impact.ids("verdicts", "moved")):
-        for verdict in verdicts:
-            update(_moved(verdict, impact.migration), *_COLUMNS)
-    passages = set()
-    for proposals in in_batches(Proposal, impact.ids("proposals", "moved")):
-        for proposal in proposals:
-            if _runs_backwards(proposal, impact.migration):
-                _turn(proposal, "key")
-            update(_moved(proposal, impact.migration), *_COLUMNS, "head_key", "tail_key")
-            passages.add(proposal.passage_id)
-    for verdicts in in_batches(Verdict, impact.ids("verdicts", "moved")):
-        passages.update(verdicts.values_list("passage", flat=True))
-    for some in in_batches(Passage, sorted(passages)):
-        _tidy(some)
+def move_proposals(migration: Migration, ids: list[int]) -> None:
+    proposals = list(Proposal.objects.filter(pk__in=ids))
+    for proposal in proposals:
+        if _runs_backwards(proposal, migration):
+            _turn(proposal, "key")
+        update(_moved(proposal, migration), *_COLUMNS, "head_key", "tail_key")
+    _tidy({proposal.passage_id for proposal in proposals})
 
 
-def _tidy(passages: QuerySet[Passage]) -> None:
+def _tidy(passages: Collection[int]) -> None:
     """A model proposes a triple once, and one that has a verdict no longer waits."""
     verdicts = {
         _place(verdict): verdict for verdict in Verdict.objects.filter(passage__in=passages)
@@ -74,8 +70,12 @@ def _moved(row: Verdict | Proposal, migration: Migration) -> Verdict | Proposal:
     return row
 
 
+def _types(verdict: Verdict) -> tuple[int, int, int]:
+    return verdict.head_type_id, verdict.relation_id, verdict.tail_type_id
+
+
 def _place(row: Verdict | Proposal) -> object:
-    return row.passage_id, row.relation_id, *(getattr(row, column) for column in SPANS)
+    return row.passage_id, row.relation_id, *(getattr(row, column) for column in _SPANS)
 
 
 def _runs_backwards(row: Verdict | Proposal, migration: Migration) -> bool:

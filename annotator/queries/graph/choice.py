@@ -16,6 +16,7 @@ from django.db.models import (
     Subquery,
 )
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import GreaterThan
 from django.utils.translation import gettext as _
 
 from annotator.models import Evidence, Fact, Project, Tag
@@ -65,13 +66,17 @@ class Choice:
         if self.tags:
             tagged = self.tagged(project)
             facts = facts.filter(pk__in=tagged.values("fact"))
-        return self.counted(project, facts)
+        return self.counted(project, self._narrowed(project, facts))
 
     def among(self, project: Project, facts: QuerySet[Fact]) -> QuerySet[Fact]:
         """As `facts`, for the few that the caller has picked by their ends."""
+        return self.counted(project, self.passing(project, facts))
+
+    def passing(self, project: Project, facts: QuerySet[Fact]) -> QuerySet[Fact]:
+        """As `among`, without the counts."""
         if self.tags:
-            facts = facts.filter(Exists(self.evidence(project, OuterRef("pk"))))
-        return self.counted(project, facts)
+            facts = facts.filter(Exists(self._evidence(project, OuterRef("pk"))))
+        return self._narrowed(project, facts)
 
     def leads(self, project: Project) -> list[QuerySet[Any, int]]:
         """Ids that an index gives. Each set holds all its facts. That of the tags is first."""
@@ -91,27 +96,35 @@ class Choice:
         return leads
 
     def counted(self, project: Project, facts: QuerySet[Any]) -> QuerySet[Fact]:
+        return facts.annotate(count=self.count(project, "pk") if self.tags else F("sources"))
+
+    def _narrowed(self, project: Project, facts: QuerySet[Any]) -> QuerySet[Fact]:
         if self.relations:
             facts = facts.filter(relation__in=self.relations)
-        facts = facts.annotate(count=self.count(project, "pk") if self.tags else F("sources"))
         if self.least_evidence > 1:  # the stored count first, which spares most of the counting
             facts = facts.filter(sources__gte=self.least_evidence)
-            facts = facts.filter(count__gte=self.least_evidence)
+            if self.tags:
+                facts = facts.filter(
+                    GreaterThan(self.count(project, "pk"), self.least_evidence - 1)
+                )
         return facts
 
     def evidence(self, project: Project, fact: Any) -> QuerySet[Evidence]:
         """Of one fact: text before tables, and the earliest first."""
+        return self._evidence(project, fact).order_by(_IS_NO_TEXT, "pk")
+
+    def _evidence(self, project: Project, fact: Any) -> QuerySet[Evidence]:
         evidence = Evidence.objects.filter(fact=fact)
         if self.tags:
             # The sum keeps SQLite from going through all the evidence of those documents.
             documents = self._documents(project)
             evidence = evidence.alias(source=F("document") + 0, text=F("passage") + 0)
             evidence = evidence.filter(Q(source__in=documents) | shared_by(documents, "text"))
-        return evidence.order_by(_IS_NO_TEXT, "pk")
+        return evidence
 
     def count(self, project: Project, fact: str) -> Subquery:
         sources = Count(Coalesce("passage", F("document") * -1), distinct=True)
-        evidence = self.evidence(project, OuterRef(fact)).order_by().values("fact")
+        evidence = self._evidence(project, OuterRef(fact)).values("fact")
         return Subquery(evidence.annotate(sources=sources).values("sources"))
 
     def tagged(self, project: Project) -> QuerySet[Evidence]:

@@ -9,10 +9,10 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.shortcuts import get_object_or_404
 
 from annotator.models import Annotation, Entity, Evidence, Fact, Passage, Project, Proposal, Ruling
+from annotator.queries.graph.bundles import bundles, count_around
 from annotator.queries.graph.choice import EVERYTHING, Choice
 from annotator.queries.graph.entities import Named, group_of
 from annotator.queries.graph.lens import OTHER, Lens
-from annotator.queries.graph.neighbourhood import bundles, count_around
 from annotator.queries.graph.tallies import facts_by_relation
 from annotator.queries.paging import FEW, Listing
 

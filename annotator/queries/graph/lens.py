@@ -10,6 +10,7 @@ from annotator.queries.graph.choice import EVERYTHING, Choice
 
 End = Literal["head", "tail"]
 OTHER: dict[End, End] = {"head": "tail", "tail": "head"}
+LEAVING: dict[str, End] = {"out": "head", "in": "tail"}  # by direction
 
 
 class Arc(NamedTuple):
@@ -74,16 +75,19 @@ class Lens:
         return facts
 
     def facts_at(self, end: End, entities: list[int]) -> QuerySet[Any]:
-        return self.choice.among(self.project, Fact.objects.filter(self.leading_on(end, entities)))
+        facts = Fact.objects.filter(self.leading_on(end, entities))
+        return self.choice.passing(self.project, facts)
+
+    def arcs(self, facts: QuerySet[Any], most: int | None = None) -> list[Arc]:
+        """Of facts that pass."""
+        counted: QuerySet[Any] = self.choice.counted(self.project, facts)
+        rows = counted.values_list("pk", "head", "relation", "tail", "count")
+        return list(map(Arc._make, rows[:most]))
 
     def arcs_among(self, entities: list[int], most: int) -> list[Arc]:
         facts = Fact.objects.filter(head__in=entities, tail__in=entities)
-        chosen: QuerySet[Any] = self.choice.among(self.project, facts)
-        return arcs(chosen.order_by("-count", "pk")[:most])
-
-
-def arcs(facts: QuerySet[Any]) -> list[Arc]:
-    return list(map(Arc._make, facts.values_list("pk", "head", "relation", "tail", "count")))
+        arcs = self.arcs(self.choice.passing(self.project, facts))
+        return sorted(arcs, key=lambda arc: (-arc.evidence, arc.id))[:most]
 
 
 def entities_by_id(ids: list[int]) -> dict[int, Entity]:

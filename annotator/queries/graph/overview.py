@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from annotator.models import Entity, Fact, Project
 from annotator.queries.graph.choice import Choice
 from annotator.queries.graph.entities import in_graph
-from annotator.queries.graph.lens import Arc, Lens, Scene, arcs, entities_by_id
+from annotator.queries.graph.lens import Arc, Lens, Scene, entities_by_id
 from annotator.queries.graph.tallies import count_facts, entities_by_type, facts_by_relation
 
 _CANDIDATES = 150
@@ -54,7 +54,7 @@ def overview(lens: Lens) -> Overview:
         wanted = (row for row in ends.most_common() if row[0][1] in (lens.types or by_type))
         degrees = {entity: degree for (entity, _), degree in islice(wanted, _CANDIDATES)}
         joining = [f[0] for f in facts if f[2] in degrees and f[4] in degrees][: 20 * _CANDIDATES]
-        among = arcs(lens.choice.among(project, Fact.objects.filter(pk__in=joining)))
+        among = lens.arcs(Fact.objects.filter(pk__in=joining))
         among.sort(key=lambda arc: (-arc.evidence, arc.id))
     shown, drawn = _backbone(list(degrees), among)
     found = entities_by_id([*shown, *islice(degrees, _BEST)])
@@ -74,7 +74,7 @@ def _passing(lens: Lens) -> tuple[list[tuple[int, ...]], bool]:
     if count_facts(project) > _READ_WHOLE:
         samples = [list(lead[: _SAMPLE + 1]) for lead in choice.leads(project)]
         ids = min(samples, key=len)
-        facts = choice.among(project, Fact.objects.filter(pk__in=ids))
+        facts = choice.passing(project, Fact.objects.filter(pk__in=ids))
         is_part = len(ids) > _SAMPLE
     columns = "pk", "relation", "head", "head__type", "tail", "tail__type"
     return list(facts.values_list(*columns)), is_part

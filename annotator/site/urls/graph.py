@@ -1,7 +1,7 @@
 from django.urls import path
 
 from annotator.views import exports
-from annotator.views.graph import explorer, facts, tidying
+from annotator.views.graph import duplicates, explorer, facts, tidying
 
 in_project = [
     path("graph/", explorer.graph, name="graph"),
@@ -13,7 +13,9 @@ in_project = [
     path("graph/entities/<int:entity_id>/release/", tidying.remove_alias, name="remove_alias"),
     path("graph/entities/<int:entity_id>/merge/", tidying.merge, name="merge"),
     path("graph/entities/<int:entity_id>/split/", tidying.split, name="split"),
-    path("graph/duplicates/", tidying.duplicates, name="duplicates"),
+    path("graph/duplicates/", duplicates.duplicates, name="duplicates"),
+    path("graph/duplicates/compare/", duplicates.compare, name="compare_names"),
+    path("graph/catching-up/", tidying.catch_up, name="catching_up"),
     path("graph/edits/", tidying.edits, name="edits"),
     path("graph/edits/<int:edit_id>/undo/", tidying.undo, name="undo_edit"),
     path("graph/facts/", facts.facts, name="facts"),

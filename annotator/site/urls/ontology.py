@@ -7,6 +7,7 @@ _TYPES, _RELATIONS = {"kind": "entity_types"}, {"kind": "relations"}
 in_project = [
     path("ontology/", ontology.overview, name="ontology"),
     path("ontology/file/", ontology.file, name="ontology_file"),
+    path("ontology/check/<int:job_id>/", ontology.check, name="check_ontology"),
     path("ontology/confirm/", ontology.confirm, name="confirm_ontology"),
     path("ontology/types/new/", ontology.edit, _TYPES, name="new_entity_type"),
     path("ontology/types/<int:term_id>/", ontology.edit, _TYPES, name="entity_type"),

@@ -6,9 +6,10 @@ from django.shortcuts import redirect
 
 from annotator.models import Entity, Member, Project, Role
 from annotator.queries.graph import entities as queries
+from annotator.queries.graph.bundles import bundles
 from annotator.queries.graph.facts import listed_facts, retractions_about
 from annotator.queries.graph.lens import Arc, Bundle, Lens, Scene, entities_by_id
-from annotator.queries.graph.neighbourhood import bundles, neighbourhood
+from annotator.queries.graph.neighbourhood import neighbourhood
 from annotator.queries.graph.overview import overview
 from annotator.queries.graph.paths import LONGEST_PATH, shortest_paths
 from annotator.queries.paging import first_rows
@@ -119,7 +120,8 @@ def path(request: HttpRequest, member: Member) -> HttpResponseBase:
         for found in entities_in(request, project, "avoid")
     ]
     if start and goal and start != goal:
-        found, context["gave_up"] = shortest_paths(lens, start.pk, goal.pk)
+        context["thorough"] = thorough = "thorough" in request.GET
+        found, context["gave_up"] = shortest_paths(lens, start.pk, goal.pk, thorough)
         walks = [_walk(start.pk, arcs) for arcs in found]
         columns = {pk: step for walk in walks for step, pk in enumerate(walk)}
         scene = Scene(

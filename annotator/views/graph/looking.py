@@ -8,12 +8,12 @@ from django.urls import reverse
 
 from annotator.models import Entity, Project
 from annotator.queries.graph.choice import Choice, tag_names
-from annotator.queries.graph.lens import Bundle, End, Lens
+from annotator.queries.graph.lens import LEAVING, Bundle, End, Lens
+from annotator.queries.jobs import catching_up
 from annotator.views.paging import numbers
 
 _MOST_VALUES = 40
-_LEAVING: dict[str, End] = {"out": "head", "in": "tail"}
-_DIRECTIONS = {end: direction for direction, end in _LEAVING.items()}
+_DIRECTIONS = {end: direction for direction, end in LEAVING.items()}
 
 
 def number(request: HttpRequest, name: str, default: int = 0) -> int:
@@ -45,7 +45,7 @@ def lens_of(request: HttpRequest, project: Project) -> Lens:
         project,
         choice,
         tuple(term.pk for term in types if term),
-        _LEAVING.get(request.GET.get("direction", "")),
+        LEAVING.get(request.GET.get("direction", "")),
         tuple(entity.pk for entity in entities_in(request, project, "avoid")),
     )
 
@@ -56,6 +56,7 @@ def filters(lens: Lens) -> dict[str, Any]:
     tags = sorted({*tag_names(lens.project), *choice.tags})
     return {
         "lens": lens,
+        "catching_up": catching_up(lens.project).first(),
         "narrowing": Addresses(lens).query(),
         "relation_ticks": [
             (r.name, r.label, r.pk in choice.relations)

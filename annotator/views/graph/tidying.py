@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from annotator.actions.base import RefusedError
 from annotator.actions.graph import edits as actions
 from annotator.actions.graph import undoing
+from annotator.actions.jobs.catching_up import resume
 from annotator.models import Edit, Entity, Member, Project, Role
-from annotator.queries.graph import duplicates as likely
 from annotator.queries.graph.entities import (
     access_edit,
     access_entity,
@@ -19,8 +19,9 @@ from annotator.queries.graph.entities import (
     edits_of,
 )
 from annotator.queries.graph.facts import evidence_about, strongest_facts
-from annotator.queries.graph.lens import Lens, entities_by_id
+from annotator.queries.graph.lens import Lens
 from annotator.queries.graph.merges import lost_by_merging
+from annotator.queries.jobs import catching_up
 from annotator.views.base import back, page, page_of, posted_number, project_view
 from annotator.views.graph.facts import fact_rows, terms_of
 from annotator.views.graph.looking import (
@@ -28,13 +29,11 @@ from annotator.views.graph.looking import (
     entities_in,
     filters,
     lens_of,
-    number,
-    typed,
 )
-from annotator.views.paging import numbered, numbers
+from annotator.views.paging import numbers
 from annotator.views.quotes import quoted
 
-_TO_TICK = 200  # pieces of evidence on a page
+_TO_TICK = 100  # pieces of evidence on a page
 
 
 @project_view(Role.REVIEWER, "POST")
@@ -96,28 +95,12 @@ def split(request: HttpRequest, member: Member, entity_id: int) -> HttpResponse:
 
 
 @project_view(Role.REVIEWER, "GET", "POST")
-def duplicates(request: HttpRequest, member: Member) -> HttpResponse:
-    project, text = member.project, typed(request, "name")
+def catch_up(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
-        return _decide(request, member)
-    found = likely.duplicates(project, text)
-    listed = numbered(request, found.pairs, 30)
-    entities, types = (
-        entities_by_id([pk for pair in listed for pk in pair[:2]]),
-        project.catalogue.types,
-    )
-    rows = [
-        (
-            pair,
-            types.by_id[entities[pair.entity].type_id],
-            sorted((entities[pk] for pk in pair[:2]), key=lambda e: -e.degree),
-        )
-        for pair in listed
-    ]
-    just_done = edits_of(project).filter(pk=number(request, "edit"), undone=False)
-    limit = None if found.compared_all else likely.MOST_COMPARED
-    context = {"page": listed, "rows": rows, "name": text, "limit": limit, "just_done": just_done}
-    return page(request, member, "graph/duplicates", **context)
+        resume(member.project, member.user)
+        return back(request, member)
+    job = catching_up(member.project).first()
+    return page(request, member, "graph/catching_up", catching_up=job, has_caught_up=True)
 
 
 @project_view(Role.REVIEWER)
@@ -138,7 +121,7 @@ def _name(request: HttpRequest, member: Member, entity_id: int, action: Any) -> 
         return _done(action(member.project, member.user, entity, request.POST.get("name", "")))
     except actions.NameTakenError as taken:
         messages.warning(request, str(taken))
-        return _compare(member.project, entity, taken.owner)
+        return side_by_side(member.project, entity, taken.owner)
 
 
 def _merge(request: HttpRequest, member: Member, entity: Entity) -> HttpResponse:
@@ -150,27 +133,10 @@ def _merge(request: HttpRequest, member: Member, entity: Entity) -> HttpResponse
             actions.merge(member.project, member.user, entity, other, "warned" in request.POST)
         )
     except actions.RetractedError:
-        return _compare(member.project, entity, other)
+        return side_by_side(member.project, entity, other)
 
 
-def _decide(request: HttpRequest, member: Member) -> HttpResponse:
-    project = member.project
-    kept, other = (
-        access_entity(project, posted_number(request, name)) for name in ("keep", "other")
-    )
-    try:
-        edit = (actions.merge if "merge" in request.POST else actions.keep_apart)(
-            project, member.user, other, kept
-        )
-    except actions.RetractedError:
-        return _compare(project, kept, other)
-    query = Addresses(Lens(project)).query(
-        name=typed(request, "name"), page=number(request, "page"), edit=edit.pk
-    )
-    return redirect(reverse("duplicates", args=[project.slug]) + query)
-
-
-def _compare(project: Project, entity: Entity, other: Entity) -> HttpResponse:
+def side_by_side(project: Project, entity: Entity, other: Entity) -> HttpResponse:
     return redirect(f"{reverse('merge', args=[project.slug, entity.pk])}?other={other.pk}")
 
 

@@ -115,8 +115,8 @@ def test_duplicates_are_suggested_until_someone_decides(project, reviewer):
     assert stated.fact
     assert len(facts(project)) == 2
     assert "Only the form differs" in reviewer.open("duplicates").text
-    reviewer.press("duplicates", keep=stated.entity, other=stated.other, merge="")
-    reviewer.press("duplicates", keep=spelled.entity, other=spelled.other)
+    reviewer.press("duplicates", merge=f"{stated.entity} {stated.other}")
+    reviewer.press("duplicates", apart=f"{spelled.entity} {spelled.other}")
     assert (duplicates(project).pairs, len(facts(project))) == ([], 1)
     undo_last(reviewer)
     assert duplicates(project).pairs == [spelled]
@@ -197,7 +197,7 @@ def test_a_name_known_only_from_a_reserved_passage_is_not_sought_after_a_merge(p
 def test_a_table_of_aliases_overrules_no_person(project, reviewer):
     state(project, *BOTH, ("鞍钢", "Owns", "本钢"))
     reviewer.send("retract", fact_between(project, "宝钢", "江南造船").pk)
-    reviewer.send("duplicates", keep=named(project, "鞍钢").pk, other=named(project, "本钢").pk)
+    reviewer.send("duplicates", apart=f"{named(project, '鞍钢').pk} {named(project, '本钢').pk}")
     pairs = [("宝武", "宝钢"), ("宝武", "宝山钢铁"), ("鞍本", "鞍钢"), ("鞍本", "本钢")]
     with writing(project):
         held = add_aliases(project, [(Entity(name, FIRM), alias) for name, alias in pairs])
