@@ -4,7 +4,7 @@ from annotator.models.changes import Change
 from annotator.models.corpus import Assignment, Document, Passage, Split
 from annotator.models.distant import DistantRun, ExcludedName
 from annotator.models.exports import Download
-from annotator.models.graph import Edit, Entity, Evidence, Fact, GraphCount, Ruling, Tag
+from annotator.models.graph import Edit, Entity, Evidence, Fact, Ruling, Tag
 from annotator.models.imports import (
     Attachment,
     Copy,
@@ -39,7 +39,6 @@ __all__ = [
     "ExcludedName",
     "Fact",
     "Flag",
-    "GraphCount",
     "Import",
     "ImportedFile",
     "Job",

@@ -89,27 +89,6 @@ class Fact(models.Model):
         ]
 
 
-class GraphCount(models.Model):
-    """A project's facts of one relation, or its entities of one type that have a fact.
-
-    When two types merge their rows stay, and only the sum is a count.
-    """
-
-    class Of(models.TextChoices):
-        FACTS = "facts"
-        ENTITIES = "entities"
-
-    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
-    of = models.CharField(max_length=8, choices=Of, db_column="counted")
-    term = models.BigIntegerField()  # the id of the relation or type
-    count = models.BigIntegerField()
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["project", "of", "term"], name="one_graph_count")
-        ]
-
-
 class Linked(models.Model):
     """A statement whose ends link to entities as they were named, so that a merge can be undone."""
 

@@ -95,6 +95,9 @@ COUNTED = {
         moves="held-out triples",
     ),
     "facts": Counted("fact", "project_id relation_id", ("{r}.relation_id",)),
+    "entities": Counted(
+        "entity", "project_id type_id degree", ("{r}.type_id",), where="{r}.degree > 0"
+    ),
     "changes": Counted(
         "change", "project_id action user_id", ("{r}.action", "COALESCE({r}.user_id, 0)")
     ),

@@ -15,7 +15,7 @@ from annotator.models import Evidence
 from annotator.queries.adjudication import standing_labels
 from annotator.queries.claims import claims_of, statement_of
 from annotator.queries.graph.tallies import entities_by_type, facts_by_relation
-from annotator.queries.ontology.terms import impact
+from annotator.queries.ontology import impact
 from annotator.tasks import graph as tasks
 from extraction.types import Labels, Mention, Triple
 from ontology import editing
@@ -128,10 +128,10 @@ class PowerCutError(Exception):
 
 @pytest.mark.parametrize("seed", seeds(1))
 def test_a_job_that_is_cut_off_and_run_again_ends_the_same(project, manager, seed, monkeypatch):
-    monkeypatch.setattr(impact, "MOST_AT_ONCE", -1)
-    monkeypatch.setattr(catching_up, "_A_TRANSACTION", 3)
     draw = random.Random(100 + seed)
     start(project, manager.user, draw)
+    monkeypatch.setattr(impact, "MOST_AT_ONCE", -1)
+    monkeypatch.setattr(catching_up, "_A_TRANSACTION", 3)
     for _ in range(5):
         wanted = any_edit(editing.spec_of(project.catalogue), draw)
         job = revise(project, manager.user, wanted, confirmed=True).job

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from annotator.models import Fact, GraphCount, Project, Proposal
+from annotator.models import Fact, Project, Proposal
 from annotator.models.bulk import chunks, execute_each, insert
 from annotator.models.sql import execute, placeholders, rows
 from annotator.queries.claims import Link, claim_between
@@ -26,18 +26,12 @@ _MORE_SOURCES = """
         (SELECT min(id) FROM annotator_evidence WHERE fact_id = %s AND passage_id = %s)
     ) WHERE id = %s
 """
-_DROP = """
-    DELETE FROM annotator_fact WHERE sources = 0 AND id IN ({})
-    RETURNING claim, head_id, relation_id, tail_id
-"""
+_DROP = (
+    "DELETE FROM annotator_fact WHERE sources = 0 AND id IN ({}) RETURNING claim, head_id, tail_id"
+)
 _DEGREES = """
     UPDATE annotator_entity SET degree = degree + change.column2
-    FROM (VALUES {}) AS change WHERE id = change.column1 RETURNING id, type_id, degree
-"""
-_COUNTS = """
-    INSERT INTO annotator_graphcount (project_id, counted, term, count) VALUES {}
-    ON CONFLICT (project_id, counted, term)
-    DO UPDATE SET count = annotator_graphcount.count + excluded.count
+    FROM (VALUES {}) AS change WHERE id = change.column1
 """
 _SAME_CLAIM = "project_id = annotator_proposal.project_id AND claim = annotator_proposal.claim"
 _STANDINGS = f"""
@@ -92,8 +86,7 @@ def fact_ids(project: Project, edges: Sequence[Edge]) -> list[int | None]:
                 "first_evidence": 0,
             }
     known.update(zip(new, insert(Fact, new.values()), strict=True))
-    made = [(f["claim"], f["head_id"], f["relation_id"], f["tail_id"]) for f in new.values()]
-    _follow(project, made, +1)
+    _follow(project, [(f["claim"], f["head_id"], f["tail_id"]) for f in new.values()], +1)
     return [known[claim] for claim in claims]
 
 
@@ -120,23 +113,13 @@ def update_standings(project: Project, claims: Collection[int]) -> None:
         execute(_STANDINGS.format(placeholders(some)), [project.pk, *some])
 
 
-def _follow(project: Project, facts: Sequence[tuple[int, int, int, int]], sign: int) -> None:
-    """After these (claim, head, relation, tail) have come or gone."""
-    ends = Counter(end for _, head, _, tail in facts for end in {head, tail})
-    counts = Counter((GraphCount.Of.FACTS, relation) for _, _, relation, _ in facts)
+def _follow(project: Project, facts: Sequence[tuple[int, int, int]], sign: int) -> None:
+    """After these (claim, head, tail) have come or gone."""
+    ends = Counter(end for _, head, tail in facts for end in {head, tail})
     for some in chunks(sorted(ends)):
         changes = [value for end in some for value in (end, sign * ends[end])]
-        for end, type_id, degree in rows(_DEGREES.format(_tuples(len(some), 2)), changes):
-            if degree in (0, sign * ends[end]):  # its last fact, or its first
-                counts[GraphCount.Of.ENTITIES, type_id] += 1
-    if counts:
-        more = [v for (of, term), n in counts.items() for v in (project.pk, of, term, sign * n)]
-        execute(_COUNTS.format(_tuples(len(counts), 4)), more)
-    update_standings(project, [fact[0] for fact in facts])
-
-
-def _tuples(count: int, width: int) -> str:
-    return ", ".join([f"({placeholders(range(width))})"] * count)
+        execute(_DEGREES.format(", ".join(["(%s, %s)"] * len(some))), changes)
+    update_standings(project, [claim for claim, _, _ in facts])
 
 
 def _by_claim(query: str, project: Project, claims: list[int]) -> dict[int, Any]:

@@ -55,9 +55,8 @@ def _tidy(passages: Collection[int]) -> None:
         place = _place(proposal)
         if (place, proposal.version_id) in seen:
             proposal.delete()
-        elif proposal.verdict_id is None and place in verdicts:
-            proposal.verdict = verdicts[place]
-            update(proposal, "verdict")
+        elif place in verdicts and not (proposal.verdict_id and proposal.upheld):
+            verdicts[place].link_proposals()
         seen.add((place, proposal.version_id))
 
 

@@ -10,7 +10,7 @@ from annotator.models import Entity, Fact, Project
 from annotator.queries.graph.choice import Choice
 from annotator.queries.graph.entities import in_graph
 from annotator.queries.graph.lens import Arc, Lens, Scene, entities_by_id
-from annotator.queries.graph.tallies import count_facts, entities_by_type, facts_by_relation
+from annotator.queries.graph.tallies import entities_by_type, facts_by_relation
 
 _CANDIDATES = 150
 _IN_THE_PICTURE = 30
@@ -71,7 +71,7 @@ def _passing(lens: Lens) -> tuple[list[tuple[int, ...]], bool]:
     """Facts with their ends' types, and whether there are more."""
     project, choice = lens.project, lens.choice
     facts, is_part = choice.facts(project), False
-    if count_facts(project) > _READ_WHOLE:
+    if facts_by_relation(project).total() > _READ_WHOLE:
         samples = [list(lead[: _SAMPLE + 1]) for lead in choice.leads(project)]
         ids = min(samples, key=len)
         facts = choice.passing(project, Fact.objects.filter(pk__in=ids))

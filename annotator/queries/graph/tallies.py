@@ -1,26 +1,25 @@
-"""How large the graph is, from counts that are kept as facts come and go."""
+"""How large the graph is. While a migration runs, a merged type counts for its successor."""
 
 from collections import Counter
+from typing import Any
 
-from annotator.models import GraphCount, Project
+from annotator.models import Project
+from annotator.queries.tallies import Totals, tally
+from ontology.catalogue import Terms
 
 
 def facts_by_relation(project: Project) -> Counter[int]:
-    return _counts(project, GraphCount.Of.FACTS)
+    return _by_term(tally(project, "facts"), project.catalogue.relations)
 
 
 def entities_by_type(project: Project) -> Counter[int]:
     """Those that have a fact."""
-    return _counts(project, GraphCount.Of.ENTITIES)
+    return _by_term(tally(project, "entities"), project.catalogue.types)
 
 
-def count_facts(project: Project) -> int:
-    return facts_by_relation(project).total()
-
-
-def _counts(project: Project, of: GraphCount.Of) -> Counter[int]:
-    terms = project.catalogue.relations if of == GraphCount.Of.FACTS else project.catalogue.types
+def _by_term(totals: Totals, terms: Terms[Any]) -> Counter[int]:
     counts: Counter[int] = Counter()
-    for pk, count in GraphCount.objects.filter(project=project, of=of).values_list("term", "count"):
-        counts[terms.by_id[pk].pk if pk in terms.by_id else pk] += count
-    return +counts
+    for (pk,), total in totals.items():
+        if term := terms.by_id.get(int(pk)):  # or it was added after this request began
+            counts[term.pk] += total
+    return counts

@@ -20,7 +20,12 @@ from annotator.site.celery import app
 from annotator.site.presence import Presence
 
 _TASKS = {
-    Queue.SHORT: ["annotator.tasks.imports", "annotator.tasks.projects", "annotator.tasks.distant", "annotator.tasks.graph"],
+    Queue.SHORT: [
+        "annotator.tasks.imports",
+        "annotator.tasks.projects",
+        "annotator.tasks.distant",
+        "annotator.tasks.graph",
+    ],
     Queue.MODELS: ["annotator.tasks.training"],
 }
 
