@@ -10,7 +10,6 @@ from django.db.models import Q, QuerySet
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 from django_filters import rest_framework as filters
-from django_filters.utils import translate_validation
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 from rest_framework.generics import GenericAPIView
@@ -155,7 +154,7 @@ class Endpoint(GenericAPIView[Any]):
             self.request.query_params, listing.rows, request=self.request
         )
         if not given.is_valid():
-            raise translate_validation(given.errors)
+            raise ValidationError(given.errors)
         if not given.form.has_changed():
             return listing
         return replace(listing, rows=given.qs, leads=[*given.leads, *listing.leads], count=None)

@@ -1,5 +1,8 @@
+from typing import cast
+
 import msgspec
 from celery import shared_task
+from django.contrib.auth.models import User
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -52,5 +55,5 @@ def _survey(job: Job, progress: Progress) -> object:
 
 def _migrate(job: Job, progress: Progress) -> object:
     migration, last_fact = Migration.from_json(job.options["migration"]), job.options["last_fact"]
-    migrating.migrate(job.project, job.started_by, migration, last_fact, progress)
+    migrating.migrate(job.project, cast(User, job.started_by), migration, last_fact, progress)
     return _("The graph has caught up.")

@@ -9,8 +9,6 @@ from annotator.models import Evidence, Fact, Project, Proposal, Ruling
 from annotator.models.bulk import chunks, execute_each
 from annotator.queries.claims import claims_of, links_by_id
 
-__all__ = ["Edge", "edges_of", "follow_rulings", "reclaim_proposals", "reclaim_rulings", "refile"]
-
 _ENDS = "head", "relation", "tail"
 
 

@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 
 from annotator.actions.base import ConflictError, RefusedError, log, writing
 from annotator.actions.graph.evidence import linked, remove_evidence
-from annotator.actions.graph.filing import Edge, edges_of, follow_rulings
+from annotator.actions.graph.facts import Edge
+from annotator.actions.graph.filing import edges_of, follow_rulings
 from annotator.models import Evidence, Fact, Project, Ruling
 from annotator.models.graph import LONGEST_NAME
 from extraction import types

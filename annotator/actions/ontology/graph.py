@@ -20,12 +20,12 @@ _RELINK = "UPDATE {} SET head_id = %s, relation_id = %s, tail_id = %s WHERE id =
 _SPANS = ("head_start", "head_end", "tail_start", "tail_end")
 
 
-def remove_rulings(project: Project, user: User | None, ids: list[int]) -> None:
+def remove_rulings(project: Project, user: User, ids: list[int]) -> None:
     for ruling in Ruling.objects.filter(pk__in=ids).order_by("pk"):
         withdraw_ruling(project, user, ruling)
 
 
-def remove_rows(project: Project, user: User | None, ids: list[int]) -> None:
+def remove_rows(project: Project, user: User, ids: list[int]) -> None:
     evidence = Evidence.objects.filter(pk__in=ids).order_by("pk")
     columns = "passage", "document__name", "line", "head__name", "relation__name", "tail__name"
     if rows := [row[1:] for row in evidence.values_list(*columns) if row[0] is None]:
@@ -34,7 +34,7 @@ def remove_rows(project: Project, user: User | None, ids: list[int]) -> None:
 
 
 def move_rulings(
-    project: Project, user: User | None, migration: Migration, last_fact: int, ids: list[int]
+    project: Project, user: User, migration: Migration, last_fact: int, ids: list[int]
 ) -> None:
     rulings = Ruling.objects.filter(pk__in=ids)
     _relink(project, migration, rulings)

@@ -24,9 +24,9 @@ def move_turns(project: Project, migration: Migration, ids: list[int]) -> None:
     disputes = [passage for passage in disputed if not _unanimous(passage)]
     turns = Annotation.objects.filter(passage__in=passages).order_by("pk")
     kept, rewritten = [], []
-    for pk, passage, *versions in turns.values_list("pk", "passage", "labels", "first_labels"):
+    for pk, at, *versions in turns.values_list("pk", "passage", "labels", "first_labels"):
         if (moved := list(map(migration.labels, versions))) != versions:
-            kept.append((passage, {"annotation": pk, "labels": versions[0]}))
+            kept.append((at, {"annotation": pk, "labels": versions[0]}))
             rewritten.append((*(labels and json.dumps(labels) for labels in moved), pk))
     _keep(project, kept)
     execute_each(_ANNOTATION, rewritten)

@@ -23,7 +23,7 @@ Step = tuple[Callable[[], Sequence[int]], Callable[[list[int]], None]]  # ids, a
 
 def migrate(
     project: Project,
-    user: User | None,
+    user: User,
     migration: Migration,
     last_fact: int,
     progress: Progress = no_progress,
@@ -40,7 +40,7 @@ def migrate(
                 carry_out(some)
 
 
-def _steps(project: Project, user: User | None, migration: Migration, last_fact: int) -> list[Step]:
+def _steps(project: Project, user: User, migration: Migration, last_fact: int) -> list[Step]:
     hit, moving = partial(affected, project, migration), partial(reclaimed, project, migration)
     on = project, user, migration
     steps: list[Step] = []

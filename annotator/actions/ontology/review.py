@@ -18,9 +18,7 @@ def remove_proposals(ids: list[int]) -> None:
     Proposal.objects.filter(pk__in=ids).delete()
 
 
-def move_verdicts(
-    project: Project, user: User | None, migration: Migration, ids: list[int]
-) -> None:
+def move_verdicts(project: Project, user: User, migration: Migration, ids: list[int]) -> None:
     """Where two verdicts come to be about one triple, an acceptance stands, or else the first."""
     passages = set(Verdict.objects.filter(pk__in=ids).values_list("passage", flat=True))
     standing: dict[object, Verdict] = {}

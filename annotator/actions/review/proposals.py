@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from django.db.models import Q
 
-from annotator.actions.graph.filing import update_standings
+from annotator.actions.graph.facts import update_standings
 from annotator.models import ModelVersion, Passage, Project, Proposal, Verdict
 from annotator.queries.claims import claims_of, statement_of
 from extraction.calibration import doubt_in, doubt_of

@@ -95,7 +95,7 @@ class Choice:
             leads.append(facts.filter(relation__in=self.relations).values_list("pk", flat=True))
         return leads
 
-    def counted(self, project: Project, facts: QuerySet[Any]) -> QuerySet[Fact]:
+    def counted(self, project: Project, facts: QuerySet[Fact]) -> QuerySet[Fact]:
         return facts.annotate(count=self.count(project, "pk") if self.tags else F("sources"))
 
     def _narrowed(self, project: Project, facts: QuerySet[Any]) -> QuerySet[Fact]:

@@ -38,7 +38,7 @@ class Survey(msgspec.Struct):
 
 def is_small(project: Project) -> bool:
     rows = rows_of(project)
-    return all(is_few(rows[work]) for work in ("answers", "entities", "evidence", "proposals"))
+    return all(is_few(rows[work]) for work in _LARGEST)
 
 
 def survey(project: Project, migration: Migration, progress: Progress = no_progress) -> Survey:
@@ -108,7 +108,7 @@ def _written_since(project: Project, found: Survey) -> dict[Work, QuerySet[Any]]
         "answers": ids(Passage.objects.filter(pk__in=touched)),
         "annotations": ids(Annotation.objects.filter(passage__in=touched)),
     }
-    since = {}
+    since: dict[Work, QuerySet[Any]] = {}
     for work, rows in rows_of(project).items():
         if work == "proposals":
             continue
@@ -128,7 +128,7 @@ def _facts_of_one_entity(project: Project, relations: set[int]) -> int:
     """Those in the graph, or those that only "same as" keeps out of it."""
     terms = project.catalogue.relations.by_id
     same_as = {pk for pk in relations if terms[pk].same_as}
-    roots = Exact(Coalesce("head__root", "head"), Coalesce("tail__root", "tail"))
+    roots: Exact[Any] = Exact(Coalesce("head__root", "head"), Coalesce("tail__root", "tail"))
     dormant = Evidence.objects.filter(roots, fact=None, relation__in=same_as)
     kept_out = set(dormant.values_list("head", "relation"))
     names = {pk: link.root_name for pk, link in links_by_id({pk for pk, _ in kept_out}).items()}
