@@ -19,7 +19,7 @@ from rest_framework.response import Response
 from annotator.actions.base import RefusedError
 from annotator.api.protocol import LARGEST, Paging
 from annotator.models import Member, Project, Role
-from annotator.queries.paging import END, Listing, Place, Rows, stretch
+from annotator.queries.paging import DEEPEST, END, Listing, Place, Rows, stretch
 from annotator.queries.projects import access_project
 from ontology.models import Term
 
@@ -133,8 +133,11 @@ class Endpoint(GenericAPIView[Any]):
         listing = self._filtered(rows if isinstance(rows, Listing) else Listing(rows, scope))
         where = self.read(Paging, self.request.query_params)
         size = where.pop("page_size")
-        if wrong := where.keys() & ({"page"} if listing.is_by_id else {"after", "before"}):
-            raise ValidationError({min(wrong): [_("Follow `next` to go through this list.")]})
+        if where.keys() & {"after", "before"} and ("page" in where or not listing.is_by_id):
+            raise ValidationError({"after": [_("Follow `next` to go through this list.")]})
+        if (where.get("page", 1) - 1) * size >= DEEPEST:
+            message = _("Numbered pages reach %s rows. Narrow the list, or follow `next` by id.")
+            raise ValidationError({"page": [message % DEEPEST]})
         if where.get("before", END) != END:
             where["before"] = int(where["before"])
         if {"after", "before"} <= where.keys():

@@ -28,6 +28,8 @@ from annotator.queries.graph.entities import (
     access_entity,
     access_name,
 )
+from annotator.queries.paging import Listing
+from annotator.queries.tallies import tally
 
 
 class End(Shape):
@@ -128,7 +130,8 @@ class Entities(ProjectEndpoint):
         """List the entities that have a fact, or that someone has named."""
         known = self.project.entities.filter(KNOWN, root=None)
         listed = known.prefetch_related("aliases").order_by("id")
-        return self.page(listed, scope=self.project.entities.all())
+        count = tally(self.project, "entities").total()
+        return self.page(Listing(listed, self.project.entities.all(), count=count))
 
 
 class OneEntity(ProjectEndpoint):

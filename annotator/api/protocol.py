@@ -46,7 +46,7 @@ class Paging(serializers.Serializer[Any]):
         help_text=f"The last of those with a lesser id. `{END}` gives the last of all.",
     )
     page = serializers.IntegerField(
-        min_value=1, max_value=DEEPEST, required=False, help_text="Where the order is not by id."
+        min_value=1, required=False, help_text=f"Reaches the first {DEEPEST:,} rows."
     )
 
 

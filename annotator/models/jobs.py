@@ -69,9 +69,9 @@ class Job(models.Model):
         CANCELLED = "cancelled", _("Cancelled")
 
     MODEL_KINDS = (Kind.TRAIN_BAG, Kind.TRAIN_JOINT, Kind.PREDICT, Kind.SECOND_LOOK)
-    CATCHING_UP = (Kind.REFILE, Kind.MIGRATE)  # with an edit that is saved, so they must finish
+    CATCHING_UP = (Kind.REFILE, Kind.MIGRATE)  # with an edit that is saved
     TRAININGS = (Kind.TRAIN_BAG, Kind.TRAIN_JOINT)
-    MUST_FINISH = (Kind.PURGE, Kind.RESEAT)  # they cannot be cancelled, and are tried again
+    MUST_FINISH = (Kind.PURGE, Kind.RESEAT, *CATCHING_UP)  # not cancelled, and tried again
     UNFINISHED = (State.QUEUED, State.RUNNING)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")

@@ -96,7 +96,10 @@ COUNTED = {
     ),
     "facts": Counted("fact", "project_id relation_id", ("{r}.relation_id",)),
     "entities": Counted(
-        "entity", "project_id type_id degree", ("{r}.type_id",), where="{r}.degree > 0"
+        "entity",
+        "project_id type_id degree listed root_id",
+        ("{r}.type_id", _bit("{r}.degree > 0")),
+        where="({r}.degree > 0 OR {r}.listed) AND {r}.root_id IS NULL",
     ),
     "changes": Counted(
         "change", "project_id action user_id", ("{r}.action", "COALESCE({r}.user_id, 0)")

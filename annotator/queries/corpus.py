@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
@@ -21,6 +21,7 @@ from annotator.models import (
 from annotator.queries.copies import heirs, only_in, shared_by
 from annotator.queries.imports import IMPORTED_LABELS, rows_of
 from annotator.queries.paging import Listing, is_few
+from annotator.queries.tallies import tally
 from annotator.queries.text import holds_all
 
 EVALUATION = (Split.VALIDATION, Split.TEST)
@@ -90,6 +91,9 @@ def passages(project: Project, search: Search, document: int | None = None) -> L
         splits = [search.split] if search.split else Split.values
         states = [search.state] if search.state else Passage.State.values
         listing = listing.led_by(project.passages.filter(split__in=splits, state__in=states))
+    if document is None and search == Search(state=search.state, split=search.split):
+        count = tally(project, "passages").of(search.state or None, search.split or None)
+        return replace(listing, count=count)
     return listing
 
 

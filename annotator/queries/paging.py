@@ -49,12 +49,14 @@ class Listing:
 
     def if_short(self) -> "Listing | None":
         """With no scope and a count, if all its rows are quick to find."""
+        if self.count is not None and self.count > FEW:
+            return None
         for lead in self.leads:
             if len(ids := list(lead.order_by()[: FEW + 1])) <= FEW:
                 ids = self.passing(ids)
                 return Listing(self.picked(ids), count=len(ids))
         if self.count is not None:
-            return Listing(self.rows, count=self.count) if self.count <= FEW else None
+            return Listing(self.rows, count=self.count)
         if self.scope is not None and count_up_to(self.first_look, self.scope) is None:
             return None
         count = count_up_to(FEW, self.rows)
@@ -84,7 +86,7 @@ class Place(NamedTuple):
 
     after: int | None = None
     before: int | str | None = None  # or END
-    page: int | None = None  # only where the list is not by id
+    page: int | None = None  # the only way through a list that is not by id
     found: Sequence[int] = ()  # so far, by a search that goes on
     from_an_end: bool | None = None  # that search began at an end of the list
 
@@ -96,7 +98,7 @@ class Stretch:
     previous: Place | None = None
     next: Place | None = None
     searching: Place | None = None  # it is not full yet, and this goes on filling it
-    is_cut: bool = False  # there is more, but too deep to be reached
+    is_cut: bool = False  # the next page is too deep to be reached
 
     is_stretch = True
 
@@ -120,7 +122,7 @@ def first_rows(listing: Listing, size: int) -> list[Any]:
 
 def stretch_of_long(listing: Listing, place: Place, size: int) -> Stretch:
     deadline = time.monotonic() + _SECONDS
-    if listing.is_by_id:
+    if listing.is_by_id and not place.page:
         found = _by_id(listing, place, size, deadline)
     else:
         found = _by_number(listing, place.page or 1, size)
@@ -135,12 +137,15 @@ def _by_number(listing: Listing, page: int, size: int) -> Stretch:
         return Stretch([], listing.count, Place(page=max(1, DEEPEST // size)), is_cut=True)
     rows = list(listing.rows[start : start + size + 1])
     goes_on, is_deepest = len(rows) > size, start + size >= DEEPEST
+    onward = None
+    if goes_on:
+        onward = Place(after=rows[size - 1].pk) if listing.is_by_id else Place(page=page + 1)
     return Stretch(
         rows[:size],
         listing.count,
         previous=Place(page=page - 1) if page > 1 else None,
-        next=Place(page=page + 1) if goes_on and not is_deepest else None,
-        is_cut=goes_on and is_deepest,
+        next=onward,
+        is_cut=goes_on and is_deepest and not listing.is_by_id,
     )
 
 

@@ -84,7 +84,7 @@ def page_of(
     listing = rows if isinstance(rows, Listing) else Listing(rows, scope)
     if short := listing.if_short():
         return numbered(request, short.rows, size, short.count)
-    return stretch_of_long(listing, place_in(request), size)
+    return stretch_of_long(listing, place_in(request, listing), size)
 
 
 def posted_number(request: HttpRequest, name: str) -> int:

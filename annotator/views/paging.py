@@ -6,7 +6,7 @@ from typing import Any
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest
 
-from annotator.queries.paging import END, Place, Rows
+from annotator.queries.paging import END, Listing, Place, Rows
 
 
 class Numbered(Page[Any]):
@@ -26,14 +26,14 @@ def numbered(
     return Numbered(found.object_list, found.number, pages)
 
 
-def place_in(request: HttpRequest) -> Place:
+def place_in(request: HttpRequest, listing: Listing) -> Place:
     after, before, page = (
         next(iter(numbers(request.GET.getlist(name))), None) for name in ("after", "before", "page")
     )
     return Place(
         after,
         END if request.GET.get("before") == END else before,
-        page,
+        None if listing.is_by_id else page,
         numbers(request.GET.getlist("found")),
         "from_an_end" in request.GET,
     )

@@ -78,7 +78,9 @@ def test_a_script_that_follows_next_gets_every_row_once(manager):
             address, texts = page["next"], texts + [row["text"] for row in page["results"]]
         assert numbers(texts) == expected
     assert numbers(r["text"] for r in script.list("passages/?before=end&page_size=2")) == [118, 119]
-    for wrong in ("passages/?page=2", "proposals/?after=1", "passages/?page_size=0"):
+    third = script.get("passages/?page=3&page_size=50")
+    assert (third["count"], len(third["results"]), third["next"]) == (120, 20, None)
+    for wrong in ("passages/?page=101", "proposals/?after=1", "passages/?page_size=0"):
         script.get(wrong, 400)
 
 

@@ -1,17 +1,12 @@
 """An edit that touches many rows is saved at once, and a job then brings the rows in line."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
-from django.contrib.auth.models import User
-from django.db import transaction
-from django.db.models.functions import Now
 from django.utils.translation import gettext as _
 
-from annotator.actions.base import ConflictError, log, writing
-from annotator.actions.jobs.queueing import send
+from annotator.actions.base import ConflictError
 from annotator.actions.turns import batch_size
-from annotator.models import Job, Project
+from annotator.models import Project
 from annotator.queries.jobs import catching_up
 from extraction.types import Progress
 
@@ -32,13 +27,3 @@ def require_caught_up(project: Project) -> None:
         raise ConflictError(
             _("The graph is still catching up with an edit. Try again when that job has finished.")
         )
-
-
-def resume(project: Project, user: User) -> None:
-    """The jobs that failed. Each can safely run twice."""
-    with writing(project):
-        for job in catching_up(project).exclude(state__in=Job.UNFINISHED):
-            again = {"attempts": 0, "outcome": {}, "finished_at": None, "touched_at": Now()}
-            Job.objects.filter(pk=job.pk).update(state=Job.State.QUEUED, **again)
-            log(project, user, "start_job", job=job.pk, kind=job.kind)
-            transaction.on_commit(partial(send, job))

@@ -14,12 +14,13 @@ def facts_by_relation(project: Project) -> Counter[int]:
 
 def entities_by_type(project: Project) -> Counter[int]:
     """Those that have a fact."""
-    return _by_term(tally(project, "entities"), project.catalogue.types)
+    in_graph = {key: total for key, total in tally(project, "entities").items() if key[1] == "1"}
+    return _by_term(Totals(in_graph), project.catalogue.types)
 
 
 def _by_term(totals: Totals, terms: Terms[Any]) -> Counter[int]:
     counts: Counter[int] = Counter()
-    for (pk,), total in totals.items():
+    for (pk, *_), total in totals.items():
         if term := terms.by_id.get(int(pk)):  # or it was added after this request began
             counts[term.pk] += total
     return counts

@@ -19,6 +19,7 @@ from annotator.queries.paging import FEW, Listing, is_few
 from extraction.types import Progress, no_progress
 from ontology.migration import Effect, Migration
 
+_LARGEST: tuple[Work, ...] = "answers", "entities", "evidence", "proposals"
 _ROWS_A_REPORT = 20_000
 
 

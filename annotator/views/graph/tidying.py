@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 from annotator.actions.base import RefusedError
 from annotator.actions.graph import edits as actions
 from annotator.actions.graph import undoing
-from annotator.actions.jobs.catching_up import resume
 from annotator.models import Edit, Entity, Member, Project, Role
 from annotator.queries.graph.entities import (
     access_edit,
@@ -94,11 +93,8 @@ def split(request: HttpRequest, member: Member, entity_id: int) -> HttpResponse:
     return page(request, member, "graph/split", page=listed, rows=rows, **context, **filters(lens))
 
 
-@project_view(Role.REVIEWER, "GET", "POST")
+@project_view(Role.REVIEWER)
 def catch_up(request: HttpRequest, member: Member) -> HttpResponse:
-    if request.method == "POST":
-        resume(member.project, member.user)
-        return back(request, member)
     job = catching_up(member.project).first()
     return page(request, member, "graph/catching_up", catching_up=job, has_caught_up=True)
 

@@ -45,10 +45,6 @@ def test_a_hubs_facts_are_moved_by_a_job_and_nothing_is_exported_halfway(project
     assert "cannot be stopped" in manager.press("cancel_job", project.jobs.get().pk).text
     with pytest.raises(ConflictError):
         export(project, manager.user, "csv")
-
-    project.jobs.update(state="failed")
-    assert "Try again" in manager.open("graph").text
-    manager.press("catching_up")
     work(project)
     assert facts(project) == sorted((name, SUPPLIES, "本厂") for name in "甲乙丙")
     assert "catching up" not in manager.open("graph").text
