@@ -29,10 +29,12 @@ from annotator.api.labels import (
 )
 from annotator.models import ModelKind, Passage, Proposal, Role, Verdict
 from annotator.queries.adjudication import standing_labels
+from annotator.queries.paging import Listing
 from annotator.queries.review import history
 from annotator.queries.review.candidates import access_passage, candidates, is_reviewable
 from annotator.queries.review.filters import IMPORTED, Wanted
 from annotator.queries.review.queue import matching
+from annotator.queries.tallies import tally
 from ontology.labels import MAX_ITEMS
 
 
@@ -124,9 +126,8 @@ class Verdicts(ProjectEndpoint):
 
     def get(self, request: Request) -> Response:
         """List the verdicts."""
-        return self.page(
-            history.verdicts(self.project).order_by("id"), scope=self.project.verdicts.all()
-        )
+        rows, count = history.verdicts(self.project), tally(self.project, "verdicts").total()
+        return self.page(Listing(rows.order_by("id"), self.project.verdicts.all(), count=count))
 
     @extend_schema(request=NewVerdict, responses={201: VerdictShape})
     def post(self, request: Request) -> Response:

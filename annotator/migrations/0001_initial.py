@@ -233,6 +233,10 @@ class Migration(migrations.Migration):
                             ("train_joint", "Train the joint extractor"),
                             ("predict", "Find more proposals"),
                             ("second_look", "Look for doubtful labels"),
+                            ("refile", "Move facts after an edit of entities"),
+                            ("duplicates", "Look for duplicates"),
+                            ("survey", "Count what an ontology edit affects"),
+                            ("migrate", "Carry work over to the edited ontology"),
                             ("try", "Try a sentence"),
                         ],
                         max_length=20,
@@ -279,6 +283,9 @@ class Migration(migrations.Migration):
                             ("reading", "Reading the file"),
                             ("storing", "Storing passages"),
                             ("removing", "Removing"),
+                            ("counting", "Counting"),
+                            ("rewriting", "Rewriting"),
+                            ("comparing", "Comparing names"),
                             ("encoder", "Fetching and running the encoder"),
                             ("distant", "Distant labelling"),
                             ("vectors", "Learning word vectors"),
@@ -643,36 +650,6 @@ class Migration(migrations.Migration):
                 related_name="imports",
                 to="annotator.project",
             ),
-        ),
-        migrations.CreateModel(
-            name="GraphCount",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "of",
-                    models.CharField(
-                        choices=[("facts", "Facts"), ("entities", "Entities")],
-                        db_column="counted",
-                        max_length=8,
-                    ),
-                ),
-                ("term", models.BigIntegerField()),
-                ("count", models.BigIntegerField()),
-                (
-                    "project",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="annotator.project",
-                    ),
-                ),
-            ],
         ),
         migrations.CreateModel(
             name="Flag",
@@ -1733,12 +1710,6 @@ class Migration(migrations.Migration):
                 name="one_model_job_of_a_kind",
             ),
         ),
-        migrations.AddConstraint(
-            model_name="graphcount",
-            constraint=models.UniqueConstraint(
-                fields=("project", "of", "term"), name="one_graph_count"
-            ),
-        ),
         migrations.AddIndex(
             model_name="fact",
             index=models.Index(fields=["project", "id"], name="fact_by_age"),
@@ -1901,6 +1872,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="proposal",
             index=models.Index(fields=["claim", "project"], name="proposal_by_claim"),
+        ),
+        migrations.AddIndex(
+            model_name="proposal",
+            index=models.Index(fields=["head_key", "project"], name="proposal_by_head"),
+        ),
+        migrations.AddIndex(
+            model_name="proposal",
+            index=models.Index(fields=["tail_key", "project"], name="proposal_by_tail"),
         ),
         migrations.AddIndex(
             model_name="proposal",
