@@ -1,4 +1,5 @@
 import gc
+import os
 import sys
 
 from django.core.wsgi import get_wsgi_application
@@ -6,6 +7,7 @@ from django.urls import reverse
 
 from annotator.site.celery import app
 
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "annotator.site.settings")  # gunicorn begins here
 application = get_wsgi_application()
 # Loaded now, so that the first visitor and the first job do not wait for them.
 reverse("projects")

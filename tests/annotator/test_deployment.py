@@ -1,6 +1,7 @@
 """Settings that only a fresh process shows."""
 
 import re
+import subprocess
 import sys
 from contextlib import closing
 from http.client import HTTPConnection
@@ -117,3 +118,11 @@ def test_a_command_that_needs_no_model_loads_nothing_large(tmp_path, capfd):
     loaded = set(re.findall(r"\| +(\w+)$", capfd.readouterr().err, re.MULTILINE))
     assert "django" in loaded
     assert not loaded & {"celery", "kombu", "numpy", "torch"}
+
+
+@pytest.mark.slow
+def test_gunicorn_can_load_the_site(tmp_path, monkeypatch):
+    monkeypatch.delenv("DJANGO_SETTINGS_MODULE")
+    web = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]["web"]
+    command = [sys.executable, "-m", *web["command"].split(), "--check-config"]
+    assert subprocess.call(command, env=Site(tmp_path).environment, cwd=ROOT) == 0
