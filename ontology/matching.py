@@ -1,5 +1,6 @@
 """Fitting a file's labels to an ontology, and finding what the ontology would need for them."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -26,6 +27,7 @@ from ontology.spec import (
 NO_RELATION = "NA"
 # What data sets call the class of pairs that have none of their relations.
 _NEGATIVES = {"na", "none", "no_relation", "norelation", "other", "无", "无关系", "其他", "其它"}
+_SAME_AS = {"共指", "同指", "别名", "sameas", "coreference", "coref"}
 _ANY_TYPE: dict[Language, str] = {"zh": "实体", "en": "Thing"}
 
 
@@ -138,7 +140,10 @@ class Matcher:
             return None
         return OntologySpec(
             entity_types=tuple(map(TermSpec, types.values())),
-            relations=tuple(RelationSpec(name, pairs=tuple(used)) for name, used in pairs.items()),
+            relations=tuple(
+                RelationSpec(name, same_as=_means_same_as(name, catalogue), pairs=tuple(used))
+                for name, used in pairs.items()
+            ),
         )
 
     def fit(self, record: Record) -> None:
@@ -257,3 +262,8 @@ def _complaint(check: Callable[..., object], *arguments: Any) -> str:
 
 # The check runs again when its complaint is read, and so speaks the reader's language.
 _why = lazy(_complaint, str)
+
+
+def _means_same_as(name: str, catalogue: Catalogue) -> bool:
+    """Of a relation that is about to be added."""
+    return not catalogue.relations.find(name) and re.sub(r"[\W_]", "", fold(name)) in _SAME_AS

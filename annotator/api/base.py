@@ -19,8 +19,9 @@ from rest_framework.response import Response
 from annotator.actions.base import RefusedError
 from annotator.api.protocol import LARGEST, Paging
 from annotator.models import Member, Project, Role
-from annotator.queries.paging import DEEPEST, END, Listing, Place, Rows, stretch
+from annotator.queries.paging import Listing, Rows
 from annotator.queries.projects import access_project
+from annotator.queries.stretches import DEEPEST, END, Place, stretch
 from ontology.models import Term
 
 
@@ -43,6 +44,12 @@ class IdFilter(filters.NumberFilter):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, min_value=0, max_value=LARGEST, **options)
+
+    def filter(self, rows: QuerySet[Any], value: int | None) -> QuerySet[Any]:
+        if value is not None:
+            own = rows.model.objects.filter(**{str(self.field_name): value})
+            cast(Any, self).parent.lead_by(own)
+        return super().filter(rows, value)
 
 
 class YesNoFilter(filters.TypedChoiceFilter):
@@ -70,11 +77,13 @@ class TermFilter(filters.CharFilter):
 
 
 class Filters(filters.FilterSet):
-    """`leads` takes ids that an index finds, and that hold all the rows which pass a filter."""
-
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.leads: list[Rows] = []
+
+    def lead_by(self, rows: Rows) -> None:
+        """An index finds them, and they hold all that pass one of the filters."""
+        self.leads.append(rows.values_list("pk", flat=True))
 
     @property
     def project(self) -> Project:

@@ -108,11 +108,11 @@ class EntityFilters(Filters):
     def named(self, entities: QuerySet[Entity], field: str, text: str) -> QuerySet[Entity]:
         named = Named(self.project, text)
         if named.few is not None:
-            self.leads.append(Entity.objects.filter(pk__in=named.few).values_list("pk", flat=True))
+            self.lead_by(Entity.objects.filter(pk__in=named.few))
         return entities.filter(named.at("pk"))
 
     def exported_as(self, entities: QuerySet[Entity], field: str, uid: str) -> QuerySet[Entity]:
-        self.leads.append(Entity.objects.filter(uid=uid).values_list("pk", flat=True))
+        self.lead_by(Entity.objects.filter(uid=uid))
         return entities.filter(uid=uid)
 
 

@@ -21,7 +21,13 @@ from annotator.models import Evidence, Fact, Role, Ruling
 from annotator.models.graph import LONGEST_NAME
 from annotator.queries.graph.choice import Choice
 from annotator.queries.graph.entities import access_entity
-from annotator.queries.graph.facts import access_fact, access_ruling, chosen_facts, evidence_of
+from annotator.queries.graph.facts import (
+    access_fact,
+    access_ruling,
+    chosen_facts,
+    evidence_of,
+    facts_of,
+)
 from extraction import types
 
 
@@ -101,9 +107,8 @@ class FactFilters(Filters):
 
     def about(self, facts: QuerySet[Fact], field: str, entity_id: int) -> QuerySet[Fact]:
         entity = access_entity(self.project, entity_id)
-        own = Q(head=entity) | Q(tail=entity)
-        self.leads.append(Fact.objects.filter(own).values_list("pk", flat=True))
-        return facts.filter(own)
+        self.lead_by(facts_of([entity.pk]))
+        return facts.filter(Q(head=entity) | Q(tail=entity))
 
 
 class RulingFilters(Filters):

@@ -11,7 +11,7 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.pagination import BasePagination
 from rest_framework.parsers import BaseParser
 
-from annotator.queries.paging import DEEPEST, END
+from annotator.queries.stretches import DEEPEST, END
 
 MAX_MEGABYTES = 4
 LARGEST = 2**63 - 1

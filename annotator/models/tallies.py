@@ -95,6 +95,11 @@ COUNTED = {
         moves="held-out triples",
     ),
     "facts": Counted("fact", "project_id relation_id", ("{r}.relation_id",)),
+    "documents": Counted(
+        "passage",
+        "project_id document_id state",
+        ("{r}.document_id", _bit("{r}.state = 'settled'")),
+    ),
     "entities": Counted(
         "entity",
         "project_id type_id degree listed root_id",

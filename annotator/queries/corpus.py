@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from annotator.models import (
     Project,
     Split,
     Tag,
+    Tally,
     Verdict,
 )
 from annotator.queries.copies import heirs, only_in, shared_by
@@ -114,11 +116,6 @@ def _narrowed(search: Search) -> Q:
     return Q(**chosen) & Q(Exists(triples), state=Passage.State.SETTLED)
 
 
-def tags(project: Project) -> list[str]:
-    names = Tag.objects.filter(document__project=project).values_list("name", flat=True)
-    return list(names.order_by("name").distinct())
-
-
 def peoples_work(among: QuerySet[Passage]) -> QuerySet[Change]:
     changes = Change.objects.filter(passage__in=among, user__isnull=False)
     return changes.exclude(action=IMPORTED_LABELS)
@@ -154,18 +151,16 @@ def understaffed(project: Project) -> QuerySet[Document]:
     return teams.filter(team__gt=0, team__lt=project.annotators)
 
 
-def progress_by_document(shown: list[Document]) -> dict[int, tuple[int, int]]:
+def progress_by_document(project: Project, shown: list[Document]) -> dict[int, tuple[int, int]]:
     """Settled and all passages of each; of a table, its rows."""
-    rows = Passage.objects.filter(document__in=shown).values_list("document")
-    settled = Count("id", filter=Q(state=Passage.State.SETTLED))
-    texts = {
-        pk: (done, total) for pk, done, total in rows.annotate(done=settled, total=Count("id"))
-    }
+    keys = [f"{document.pk} {settled}" for document in shown for settled in (0, 1)]
+    rows = Tally.objects.filter(project_id=project.pk, name="documents", key__in=keys)
+    totals = Counter(dict(rows.values_list("key", "total")))
+    texts = {d.pk: (done := totals[f"{d.pk} 1"], done + totals[f"{d.pk} 0"]) for d in shown}
     copies = Copy.objects.filter(document__in=shown).values_list("document")
     settled = Count("id", filter=Q(passage__state=Passage.State.SETTLED))
     for pk, done, total in copies.annotate(done=settled, total=Count("id")):
-        own = texts.get(pk, (0, 0))
-        texts[pk] = own[0] + done, own[1] + total
+        texts[pk] = texts[pk][0] + done, texts[pk][1] + total
     return texts | {table.pk: (0, rows_of(table).count()) for table in shown if table.is_table}
 
 

@@ -16,8 +16,9 @@ from django.views.decorators.http import require_http_methods
 
 from annotator.actions.base import ConflictError, RefusedError, refusing
 from annotator.models import Member, Role
-from annotator.queries.paging import Listing, Rows, Stretch, stretch_of_long
+from annotator.queries.paging import Listing, Rows
 from annotator.queries.projects import access_project
+from annotator.queries.stretches import Stretch, stretch_of_long
 from annotator.views.paging import Numbered, numbered, place_in
 
 Arguments = ParamSpec("Arguments")

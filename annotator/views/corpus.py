@@ -21,6 +21,7 @@ from annotator.models import (
     Split,
 )
 from annotator.queries import corpus
+from annotator.queries.graph.choice import tag_names
 from annotator.queries.imports import rows_of
 from annotator.queries.paging import Listing
 from annotator.queries.training import settled_labels
@@ -48,7 +49,7 @@ class SearchForm(forms.Form):
 
     def __init__(self, project: Project, data: Any, *, with_tags: bool = True) -> None:
         super().__init__(data, auto_id="search_%s")
-        catalogue, tags = project.catalogue, corpus.tags(project) if with_tags else []
+        catalogue, tags = project.catalogue, tag_names(project) if with_tags else []
         relations = [(term.name, term.label) for term in catalogue.relations if not term.negative]
         for name, label, anything, choices in (
             ("type", _("Entity type"), _("Any type"), [(t.name, t.label) for t in catalogue.types]),
@@ -101,7 +102,7 @@ def documents(request: HttpRequest, member: Member) -> HttpResponse:
     form = SearchForm(project, request.GET)
     found = corpus.documents(project, search := form.search(), "-goes_first", "-id")
     listed = page_of(request, found)
-    progress = corpus.progress_by_document(list(listed))
+    progress = corpus.progress_by_document(project, list(listed))
     jobs = job_list(project, [Job.Kind.IMPORT, Job.Kind.REMOVE], 20)
     jobs["jobs"] = [job for job in jobs["jobs"] if job.unfinished]
     return page_or_fragment(
@@ -111,7 +112,7 @@ def documents(request: HttpRequest, member: Member) -> HttpResponse:
         search=form,
         narrowed=search != corpus.Search(),
         page=listed,
-        rows=[(row, *progress.get(row.pk, (0, 0))) for row in listed],
+        rows=[(row, *progress[row.pk]) for row in listed],
         **jobs,
     )
 

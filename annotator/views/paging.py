@@ -6,7 +6,8 @@ from typing import Any
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest
 
-from annotator.queries.paging import END, Listing, Place, Rows
+from annotator.queries.paging import Listing, Rows
+from annotator.queries.stretches import END, Place
 
 
 class Numbered(Page[Any]):

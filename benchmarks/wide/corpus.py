@@ -1,10 +1,12 @@
 """Finding documents and passages, and bringing them in and out."""
 
 import secrets
+import time
 
 from annotator.models import Document
 from benchmarks.wide import text
 from benchmarks.wide.building import TAG
+from benchmarks.wide.results import Case
 from benchmarks.wide.team import Team, field, leads_to
 from extraction.formats import jsonl
 from extraction.formats.record import Record
@@ -29,6 +31,11 @@ def searching(team: Team) -> None:
         for query in _SEARCHES:
             person.open(listing + query)
             person.read(listing + query)
+    started, address = time.perf_counter(), "passages/?text=没有的词"
+    while onward := person.call("GET", address, "each step of a search")["next"]:
+        address = onward[onward.index("passages/") :]
+    case = Case("job", "text search", "all its steps, for a word that is nowhere")
+    team.clock.results.seconds[case].append(time.perf_counter() - started)
     person.read(f"passages/?after={project.passages.latest('id').pk - 100}", "the last ones")
     person.read(f"passages/?document={document.pk}", "of one document")
     address = f"documents/{document.pk}/"

@@ -38,8 +38,16 @@ def exploring(team: Team) -> None:
         person.open(f"graph/facts/{query}")
     best = team.project.facts.filter(tail=sized["the largest hub"]).order_by("-sources")[0]
     person.open(f"graph/facts/{best.pk}/")
-    for query in ("", "?name=公司"):
+    hub, second = team.project.entities.order_by("-degree")[:2]
+    person.open(f"graph/path/?from={hub.pk}&to={second.pk}&relation=Owns", "between two hubs")
+    person.open(f"graph/facts/?entity={hub.pk}", "of the largest hub")
+    person.open(f"graph/facts/?entity={hub.pk}&tag={TAG}", "of the largest hub, by tag")
+    person.open("graph/duplicates/", "before a comparison")
+    person.post("graph/duplicates/compare/")
+    team.finish_jobs()
+    for query in ("", "?name=公司", "?name=none"):
         person.open(f"graph/duplicates/{query}")
+    person.open("graph/catching-up/")
     team.manager.open("graph/export/")
 
 
@@ -68,6 +76,16 @@ def tidying(team: Team) -> None:
         person.post(f"graph/facts/{fact.pk}/retract/")
         person.post(f"graph/retractions/{Ruling.objects.latest('id').pk}/undo/")
     person.open("graph/edits/")
+    person.post(
+        f"graph/entities/{hub.pk}/merge/",
+        "the largest",
+        other=small[0].pk,
+        keep=small[0].pk,
+        warned="",
+    )
+    team.finish_jobs("merge the largest hub")
+    undo()
+    team.finish_jobs("undo that merge")
 
 
 def reading_endpoints(team: Team) -> None:
@@ -78,6 +96,7 @@ def reading_endpoints(team: Team) -> None:
     person.read(f"entities/?after={project.entities.latest('id').pk - 100}", "the last ones")
     person.read(f"entities/{hub.pk}/")
     person.read("entities/duplicates/")
+    person.read(f"paths/?start={sized['20 facts'].pk}&goal={hub.pk}", "to the largest hub")
     for query in ("?relation=Owns", f"?tag={TAG}", "?min_evidence=2", "?head_type=Product"):
         person.read(f"facts/{query}")
     person.read(f"facts/?entity={hub.pk}", "of the largest hub")

@@ -56,24 +56,6 @@ def settings(team: Team) -> None:
         person.call("DELETE", f"/api/projects/{slug}/?name={slug}", "a new project")
 
 
-def ontology(team: Team) -> None:
-    person, catalogue = team.manager, team.project.catalogue
-    kind, relation = catalogue.types.by_name["Product"], catalogue.relations.by_name["Owns"]
-    terms = (f"types/{kind.pk}/", f"relations/{relation.pk}/")
-    for page in ("", "file/", "types/new/", "relations/new/", *terms):
-        person.open(f"ontology/{page}")
-    for term, case in zip(
-        terms, ("one that nothing uses", "one in a third of the triples"), strict=True
-    ):
-        person.post(
-            f"ontology/{term}change/", f"count what deleting affects: {case}", action="delete"
-        )
-    for _ in range(RUNS):
-        document = person.read("ontology/", runs=1)["ontology"]
-        document["entity_types"][0]["zh"]["definition"] = secrets.token_hex(4)
-        person.call("PUT", "ontology/", "reword a type", ontology=document)
-
-
 def models(team: Team) -> None:
     person = team.manager
     version = team.project.versions.filter(kind=ModelKind.JOINT)[0]
@@ -89,4 +71,4 @@ def models(team: Team) -> None:
     person.read(f"jobs/{Job.objects.latest('id').pk}/")
 
 
-WALKS = (progress, settings, ontology, models)
+WALKS = (progress, settings, models)

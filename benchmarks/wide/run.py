@@ -7,7 +7,7 @@ import psutil
 from annotator.models import Project
 from benchmarks.driving import Site
 from benchmarks.stopwatch import wait_until_idle
-from benchmarks.wide import corpus, graph, labelling, managing, review
+from benchmarks.wide import corpus, graph, labelling, managing, ontology, review
 from benchmarks.wide.building import SLUG, build
 from benchmarks.wide.clock import Clock, megabytes_in
 from benchmarks.wide.commands import commands, sweeping_edits
@@ -23,7 +23,7 @@ def run(site: Site, data: Path, folder: Path, passages: int, parts: list[str]) -
         with site.serving() as server:
             wait_until_idle(server)
             team = Team(clock, server.address)
-            for subject in (labelling, review, graph, corpus, managing):
+            for subject in (labelling, review, graph, corpus, ontology, managing):
                 for walk in subject.WALKS:
                     walk(team)
             web = psutil.Process(server.pid)
@@ -36,5 +36,7 @@ def run(site: Site, data: Path, folder: Path, passages: int, parts: list[str]) -
     if "sweeping" in parts:
         with site.serving() as server:
             wait_until_idle(server)
-            sweeping_edits(Team(clock, server.address))
+            team = Team(clock, server.address)
+            ontology.migrating(team)
+            sweeping_edits(team)
     return clock.results

@@ -4,6 +4,7 @@ import html
 import json
 import re
 import time
+from collections.abc import Callable
 from typing import Any
 
 import requests
@@ -27,11 +28,12 @@ class Team:
     def project(self) -> Project:
         return Project.objects.get(slug=SLUG)
 
-    def finish_jobs(self, case: str = "") -> None:
+    def finish_jobs(self, case: str = "", meanwhile: Callable[[], None] = lambda: None) -> None:
         """Times the one just started, if any. Its row may go with its project."""
         started, unfinished = time.perf_counter(), Job.objects.filter(state__in=Job.UNFINISHED)
         job = Job.objects.exclude(pk__in=self._timed).order_by("id").last()
         while unfinished.exists():
+            meanwhile()
             time.sleep(0.02)
         if job:
             self._timed += Job.objects.values_list("pk", flat=True)

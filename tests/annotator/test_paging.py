@@ -5,7 +5,7 @@ from html import unescape
 
 import pytest
 
-from annotator.queries import paging
+from annotator.queries import paging, stretches
 from tests.annotator.api.conftest import Script
 from tests.cast import load
 
@@ -15,7 +15,7 @@ RARE = [3, 4, 58, 119]
 @pytest.fixture(autouse=True)
 def long_lists(monkeypatch, project):
     monkeypatch.setattr(paging, "FEW", 5)
-    monkeypatch.setattr(paging, "_SECONDS", 0)
+    monkeypatch.setattr(stretches, "_SECONDS", 0)
     monkeypatch.setattr(paging.Listing.__init__, "__defaults__", (None, (), None, 30))
     load(project, *({"text": f"第{n}条{'罕见' * (n in RARE)}记录。"} for n in range(120)))
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import F
+from django.db.models import F, Q
 from django.db.models.functions import Coalesce
 
 from annotator.models import Entity, Job, Project
-from annotator.queries.graph.entities import KNOWN, Named, named_with
+from annotator.queries.graph.entities import KNOWN, named_with
 from annotator.queries.graph.merges import kept_apart
 from extraction.likeness import Likeness, alike
 from extraction.types import Progress, no_progress
@@ -41,7 +41,8 @@ def duplicates(project: Project, text: str = "") -> Duplicates:
         found = Duplicates(_as_they_are_now(pairs), compared, compared_all, job.started_at)
     else:
         found = _compared(names, AT_ONCE)
-    return found._replace(pairs=_undecided(project, _stated(project, text) + found.pairs))
+    stated = _stated(project, {root for root, _, _ in names} if text else None)
+    return found._replace(pairs=_undecided(project, stated + found.pairs))
 
 
 def compare_many(project: Project, progress: Progress) -> Duplicates:
@@ -78,12 +79,11 @@ def _by_spelling(
             yield order, Duplicate(roots[first], roots[second], likeness)
 
 
-def _stated(project: Project, text: str) -> list[Duplicate]:
+def _stated(project: Project, among: set[int] | None) -> list[Duplicate]:
     same_as = [term.pk for term in project.catalogue.relations if term.same_as]
     stated = project.facts.filter(relation__in=same_as, head__type=F("tail__type"))
-    if text and same_as:
-        named = Named(project, text)
-        stated = stated.filter(named.at("head") | named.at("tail"))
+    if among is not None:
+        stated = stated.filter(Q(head__in=among) | Q(tail__in=among))
     rows = stated.values_list(-F("sources"), "pk", "head", "tail")[:MOST_PAIRS]
     return [Duplicate(head, tail, fact=fact) for _, fact, head, tail in sorted(rows)]
 

@@ -84,31 +84,31 @@ def listed_facts(lens: Lens, entity: Entity | None, text: str) -> Listing:
     """An entity's, with the most evidence first; or a hub's, or all, with the newest first."""
     listing = chosen_facts(lens.project, lens.choice)
     listing = replace(listing, rows=listing.rows.order_by("-pk"))
+    named = Named(lens.project, text) if text else None
+    if named and named.few is not None:
+        listing = listing.led_by(facts_of(named.few))
     if entity:
-        return _facts_around(listing, lens, entity, text)
+        return _facts_around(listing, lens, entity, named)
     if lens.types:
         listing = listing.filter(Q(head__type__in=lens.types) | Q(tail__type__in=lens.types))
-    if text:
-        named = Named(lens.project, text)
-        listing = listing.filter(named.at("head") | named.at("tail"))
-        if named.few is not None:
-            ends = Q(head__in=named.few) | Q(tail__in=named.few)
-            listing = listing.led_by(Fact.objects.filter(ends))
-    return listing
+    return listing.filter(named.at("head") | named.at("tail")) if named else listing
 
 
-def _facts_around(listing: Listing, lens: Lens, entity: Entity, text: str) -> Listing:
-    named = Named(lens.project, text)
+def facts_of(entities: Sequence[int]) -> QuerySet[Fact]:
+    return Fact.objects.filter(Q(head__in=entities) | Q(tail__in=entities))
+
+
+def _facts_around(listing: Listing, lens: Lens, entity: Entity, named: Named | None) -> Listing:
     sides = Q()
     for end, other in OTHER.items():
-        sides |= lens.leading_on(end, [entity.pk]) & (named.at(other) if text else Q())
-    own = Fact.objects.filter(Q(head=entity) | Q(tail=entity))
+        sides |= lens.leading_on(end, [entity.pk]) & (named.at(other) if named else Q())
+    own = facts_of([entity.pk])
     if lens.choice.relations:
         own = own.filter(relation__in=lens.choice.relations)
     listing = listing.filter(sides).led_by(own)
     if short := listing.if_short():
         return replace(short, rows=short.rows.order_by("-sources", "pk"))
-    return listing if text else replace(listing, count=count_around(lens, entity.pk))
+    return listing if named else replace(listing, count=count_around(lens, entity.pk))
 
 
 def strongest_facts(lens: Lens, entity: Entity, most: int) -> list[Fact]:

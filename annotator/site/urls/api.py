@@ -1,5 +1,4 @@
 from django.urls import URLPattern, include, path
-from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.views import APIView
 
 from annotator.api import (
@@ -16,6 +15,7 @@ from annotator.api import (
     ontology,
     paths,
     projects,
+    reference,
     review,
     second_looks,
     unreviewed,
@@ -28,7 +28,7 @@ def _route(address: str, endpoint: type[APIView], name: str) -> URLPattern:
 
 
 _endpoints = [
-    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("schema/", reference.OpenAPIDocument.as_view(), name="schema"),
     path("projects/", projects.Projects.as_view(), name="projects"),
     _route("", projects.OneProject, "project"),
     _route("status/", projects.Progress, "status"),

@@ -12,7 +12,7 @@ from annotator.queries.graph.lens import Arc, Bundle, Lens, Scene, entities_by_i
 from annotator.queries.graph.neighbourhood import neighbourhood
 from annotator.queries.graph.overview import overview
 from annotator.queries.graph.paths import LONGEST_PATH, shortest_paths
-from annotator.queries.paging import first_rows
+from annotator.queries.stretches import first_rows
 from annotator.views.base import from_htmx, page, page_or_fragment, project_view
 from annotator.views.graph.facts import fact_rows
 from annotator.views.graph.looking import (

@@ -224,3 +224,9 @@ def test_a_retraction_holds_for_every_name_when_a_merge_is_undone(project, revie
     reviewer.send("retract", project.facts.get().pk)
     undo_last(reviewer)
     assert facts(project) == []
+
+
+def test_an_imported_relation_that_means_same_as_suggests_a_merge(project):
+    load(project, stating("中国商飞", "共指", "COMAC"), extend_ontology=True)
+    [pair] = duplicates(project).pairs
+    assert pair.fact == project.facts.get().pk

@@ -27,7 +27,7 @@ from annotator.views.base import (
     project_view,
 )
 from annotator.views.exports import file_stem
-from annotator.views.ontology_forms import RelationForm, TermForm
+from annotator.views.ontology.forms import RelationForm, TermForm
 from extraction.formats.decoding import decode
 from extraction.formats.problems import UnreadableFileError
 from ontology import diagram, editing, spec
