@@ -7,7 +7,7 @@ from contextlib import closing
 from http.client import HTTPConnection
 from importlib.metadata import version
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import pytest
 import yaml
@@ -16,6 +16,7 @@ from django.db import connection
 from annotator.site import stores
 from benchmarks.driving import Site
 from benchmarks.services import free_port
+from ontology.spec import MAX_CHARACTERS, MAX_TYPES
 
 ROOT = Path(__file__).parents[2]
 
@@ -126,3 +127,14 @@ def test_gunicorn_can_load_the_site(tmp_path, monkeypatch):
     web = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]["web"]
     command = [sys.executable, "-m", *web["command"].split(), "--check-config"]
     assert subprocess.call(command, env=Site(tmp_path).environment, cwd=ROOT) == 0
+
+
+def test_an_address_that_the_site_does_not_know_says_where_to_name_it(client):
+    reply = client.get("/", headers={"Host": "office-pc"})
+    assert (reply.status_code, "TRIPLELOOM_URL" in reply.text) == (400, True)
+
+
+def test_the_forms_of_the_largest_ontology_can_be_sent(rf):
+    form = {"pairs": ["199-199"] * MAX_TYPES**2, "document": "泵" * MAX_CHARACTERS}
+    request = rf.post("/", urlencode(form, doseq=True), "application/x-www-form-urlencoded")
+    assert len(request.POST.getlist("pairs")) == MAX_TYPES**2
