@@ -27,13 +27,6 @@ def commands(clock: Clock, folder: Path) -> None:
 def sweeping_edits(team: Team) -> None:
     """They leave the project unfit for another run."""
     person = team.manager
-    document = person.read("ontology/", runs=1)["ontology"]
-    relations = {relation["name"]: relation for relation in document["relations"]}
-    document["relations"].remove(relations["Owns"])
-    relations["Supplies"]["formerly"] = ["Owns"]
-    case = "merge a relation that a third of the triples have"
-    person.call("PUT", "ontology/", case, ontology=document, migrate=True)
-    team.finish_jobs(case)
     person.call("PATCH", "", "one annotator in place of two", annotators=1)
     team.finish_jobs()
     person.post("delete/", name=team.project.name)

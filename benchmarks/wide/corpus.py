@@ -63,13 +63,14 @@ def importing_pages(team: Team) -> None:
             person.post(f"{address}undo/")
         else:
             address = f"documents/{Document.objects.latest('id').pk}/delete/"
-            person.post(address, last_work=field(person.open(address), "last_work"), with_work="")
+            person.post(address, work_seen=field(person.open(address), "work_seen"), with_work="")
         team.finish_jobs(case)
     person.open(f"imports/{team.project.imports.order_by('id')[2].pk}/", "the largest")
 
 
 def importing_endpoints(team: Team) -> None:
     person, case = team.manager, "1,000 labelled passages"
+    person.send("POST", "imports/preview/", case, api=True, files=_new_file())
     for undoing in (True, False):
         person.send("POST", "imports/", api=True, files=_new_file())
         team.finish_jobs(case)
