@@ -10,7 +10,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.actions.imports import previews, undoing, uploads
-from annotator.actions.imports.files import ImportOptions, checked, start_import
+from annotator.actions.imports.checks import checked
+from annotator.actions.imports.files import ImportOptions, start_import
 from annotator.api.base import (
     Filters,
     IdFilter,

@@ -2,42 +2,36 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import Model
 
 from annotator.models.sql import execute, placeholders
+from extraction.batching import batched
 
 Item = TypeVar("Item")
 
-_AT_A_TIME = 2000  # rows; SQLite takes 32,766 values in a statement
+_MOST_VALUES = 32_766  # that SQLite takes in a statement
 
 
 def chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while some := list(islice(remaining, _AT_A_TIME)):
-        yield some
+    """Few enough for one statement."""
+    return batched(items, 2000)
 
 
 def insert(model: type[Model], rows: Iterable[Mapping[str, Any]]) -> list[int]:
     """The rows name the same columns in the same order. Returns their ids, in that order."""
-    ids: list[int] = []
-    for some in chunks(rows):
+    table, ids = model._meta.db_table, list[int]()
+    for some in batched(rows, _MOST_VALUES // len(model._meta.concrete_fields)):
         columns = ", ".join(f'"{column}"' for column in some[0])
-        start = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES "
-        one = f"({placeholders(some[0])})"
+        values = ", ".join([f"({placeholders(some[0])})"] * len(some))
         with connection.cursor() as cursor:
-            if connection.vendor == "sqlite" and connection.in_atomic_block and len(some) > 1:
-                # One short statement is parsed once. The only writer's ids follow one another.
-                cursor.executemany(start + one, [tuple(row.values()) for row in some])
-                [last] = cursor.execute("SELECT last_insert_rowid()").fetchone()
-                ids += range(last - len(some) + 1, last + 1)
-            else:
-                values = [value for row in some for value in row.values()]
-                cursor.execute(f"{start}{', '.join([one] * len(some))} RETURNING id", values)
-                ids += sorted(pk for (pk,) in cursor.fetchall())
+            cursor.execute(
+                f"INSERT INTO {table} ({columns}) VALUES {values} RETURNING id",
+                [value for row in some for value in row.values()],
+            )
+            ids += sorted(pk for (pk,) in cursor.fetchall())
     return ids
 
 

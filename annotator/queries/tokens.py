@@ -4,6 +4,12 @@ from django.shortcuts import get_object_or_404
 
 from annotator.models import Token
 from annotator.models.tokens import digest_of_secret
+from annotator.queries.lookups import Lookup
+
+_BY_DIGEST = Lookup(
+    [Token, User],
+    "annotator_token JOIN auth_user ON auth_user.id = user_id WHERE digest = %s AND is_active",
+)
 
 
 def tokens_of(user: User) -> QuerySet[Token]:
@@ -15,6 +21,8 @@ def access_token(user: User, token_id: int) -> Token:
 
 
 def valid_token(secret: str) -> Token | None:
-    tokens = Token.objects.filter(digest=digest_of_secret(secret), user__is_active=True)
-    token = tokens.select_related("user").first()
-    return token if token and not token.expired else None
+    if not (found := _BY_DIGEST(digest_of_secret(secret))):
+        return None
+    token: Token
+    token, token.user = found
+    return None if token.expired else token

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
 
-from extraction.formats.graph import Edge, Graph, Node, batches
+from extraction.batching import batched
+from extraction.formats.graph import Edge, Graph, Node
 
 # With ";" escaped too, even a loader that splits the script at semicolons reads it rightly.
 _SPECIAL = re.compile("[\\\\'\0-\x1f\x7f\x85\u2028\u2029;]")
@@ -73,7 +74,7 @@ def _edge_row(edge: Edge) -> str:
 
 
 def _statements(rows: Iterable[str], clauses: str) -> Iterator[bytes]:
-    return (f"UNWIND [{', '.join(batch)}] AS row {clauses};\n".encode() for batch in batches(rows))
+    return (f"UNWIND [{', '.join(batch)}] AS row {clauses};\n".encode() for batch in batched(rows))
 
 
 def _text(value: str) -> str:

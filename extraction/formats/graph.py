@@ -1,13 +1,10 @@
 """The graph as the export formats see it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from extraction.types import Language, Schema
-
-Item = TypeVar("Item")
 
 
 class Node(NamedTuple):
@@ -50,9 +47,3 @@ class Graph:
     edges: Callable[[], Iterable[Edge]]  # grouped by relation
     edition: str = ""  # if the script is to prune; it changes whenever the set of facts does
     language: Language = "zh"
-
-
-def batches(items: Iterable[Item], size: int = 500) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch

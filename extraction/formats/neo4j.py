@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from extraction.formats.graph import Graph, batches
+from extraction.batching import batched
+from extraction.formats.graph import Graph
 from extraction.formats.zipping import File, zipped
 
 _NODE_COLUMNS = "id:ID(Entity),name,aliases:string[],type,project,:LABEL"
@@ -53,7 +54,7 @@ def _array_delimiter(graph: Graph) -> str:
 
 def _table(header: str, rows: Iterable[Iterable[str | int | None]]) -> Iterator[bytes]:
     yield f"{header}\n".encode()
-    for batch in batches(rows):
+    for batch in batched(rows):
         yield "".join([",".join(map(_cell, row)) + "\n" for row in batch]).encode()
 
 

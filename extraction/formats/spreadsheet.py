@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from extraction.formats.graph import Edge, Graph, batches
+from extraction.batching import batched
+from extraction.formats.graph import Edge, Graph
 
 # After marks too, or `as_typed` could not tell a mark from an apostrophe that was there.
 _is_formula = re.compile(r"[\s']*[-=+@＝＋－＠]").match
@@ -29,7 +30,7 @@ def write_facts(graph: Graph) -> Iterator[bytes]:
 
 def write(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
     yield codecs.BOM_UTF8
-    for batch in batches(chain([header], rows)):
+    for batch in batched(chain([header], rows)):
         buffer = io.StringIO()
         csv.writer(buffer).writerows(map(_inert, batch))
         yield buffer.getvalue().encode()

@@ -9,7 +9,8 @@ import rdflib
 from rdflib import OWL, RDF, RDFS, SKOS, BNode, Literal, URIRef
 from rdflib.collection import Collection
 
-from extraction.formats.graph import Edge, Graph, Node, Term, batches
+from extraction.batching import batched
+from extraction.formats.graph import Edge, Graph, Node, Term
 
 _PROVENANCE = rdflib.Namespace("urn:tripleloom:provenance:")
 _PREFIXES = {"rdf": RDF, "rdfs": RDFS, "skos": SKOS, "source": _PROVENANCE}
@@ -21,9 +22,9 @@ def write(graph: Graph) -> Iterator[bytes]:
     names = _Names(graph.project)
     yield "".join(f"@prefix {short}: <{long}> .\n" for short, long in _PREFIXES.items()).encode()
     yield _ontology(graph, names).serialize(format="turtle", encoding="utf-8")
-    for nodes in batches(graph.nodes()):
+    for nodes in batched(graph.nodes()):
         yield "".join(_node(node, names) for node in nodes).encode()
-    for edges in batches(graph.edges()):
+    for edges in batched(graph.edges()):
         yield "".join(_edge(edge, names) for edge in edges).encode()
 
 

@@ -8,6 +8,7 @@ from annotator.actions.imports.survey import Survey, spans_to_keep_whole
 from annotator.actions.turns import batch_size
 from annotator.models import Project
 from annotator.models.corpus import digest_of
+from extraction.batching import batched
 from extraction.formats.record import Place, Record
 from extraction.text.passages import fits_one_passage, passages
 from extraction.text.sentences import Span
@@ -59,8 +60,7 @@ def _new_stretches(project: Project, whole: Source) -> Iterator[Source]:
     record = whole.record
     if record.problems:
         yield Source(Record("", problems=record.problems), 0, [])
-    for first in range(0, len(whole.spans), PASSAGES_A_TRANSACTION):
-        spans = whole.spans[first : first + PASSAGES_A_TRANSACTION]
+    for spans in batched(whole.spans, PASSAGES_A_TRANSACTION):
         digests = [digest_of(record.text[start:end]) for start, end in spans]
         stored = set(project.passages.filter(digest__in=digests).values_list("digest", flat=True))
         marked = zip(spans, digests, strict=True)

@@ -1,18 +1,17 @@
 """A file's way in. It is read and checked whole before anything is stored."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import BinaryIO
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.utils.functional import lazy
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop, override
 
 from annotator.actions.base import RefusedError, log, refusing, writing
-from annotator.actions.corpus import cleaned_tags
+from annotator.actions.imports.checks import check_size, check_survey, checked
 from annotator.actions.imports.options import ImportOptions as ImportOptions
 from annotator.actions.imports.pace import in_bulk
 from annotator.actions.imports.report import ImportReport, Outcome, located
@@ -23,9 +22,8 @@ from annotator.actions.jobs.catching_up import require_caught_up
 from annotator.actions.jobs.queueing import enqueue
 from annotator.actions.members import account_named, add_member
 from annotator.models import Import, ImportedFile, Job, Project, Role
-from annotator.queries.corpus import EVALUATION
-from extraction.formats import batches, limits
-from extraction.formats.batches import Entry
+from extraction.formats import batches
+from extraction.formats.entries import Entry, person_named_by
 from extraction.formats.problems import UnreadableFileError
 from extraction.formats.reading import Reading
 from extraction.formats.record import Record
@@ -33,7 +31,6 @@ from extraction.types import Progress, Stage, no_progress
 from ontology import building
 from ontology.matching import Matcher
 
-_MOST_ANNOTATORS = 200
 _READING_SHARE = 0.2  # of a file's time, roughly
 
 
@@ -98,51 +95,8 @@ def import_entries(
 
 
 def survey_of(project: Project, entry: Entry, reading: Reading, options: ImportOptions) -> Survey:
-    person = batches.person_named_by(entry) if options.annotator_per_file else entry.person
+    person = person_named_by(entry) if options.annotator_per_file else entry.person
     return Survey(reading, project.text_language, options, person)
-
-
-def check_size(name: str, size: int) -> None:
-    try:
-        limits.check_size(size, limits.MAX_MEGABYTES)
-    except UnreadableFileError as error:
-        raise RefusedError(located(name, error.problem)) from error
-
-
-def checked(project: Project, options: ImportOptions) -> ImportOptions:
-    if bool(options.annotator) + options.annotator_per_file + options.settled > 1:
-        raise RefusedError(
-            _("Labels are settled answers, one person’s work, or each file’s person’s. Choose one.")
-        )
-    if bool(options.head_column) != bool(options.tail_column) or (
-        options.head_column and options.head_column == options.tail_column
-    ):
-        raise RefusedError(_("Choose two different columns for the head and the tail."))
-    if options.head_column and (options.text_column or options.text_only):
-        raise RefusedError(_("A table is read either as texts or as facts. Choose one."))
-    members = project.members.filter(user__username__iexact=options.annotator)
-    if options.annotator and not members.exists():
-        raise RefusedError(_("“%s” is not a member of this project.") % options.annotator)
-    with refusing():
-        Matcher(project.catalogue, options).check()
-    return replace(options, tags=cleaned_tags(options.tags))
-
-
-def check_survey(survey: Survey, file_format: str, options: ImportOptions) -> None:
-    if file_format in ("facts", "aliases") and (survey.people or options.split in EVALUATION):
-        template = gettext_noop(
-            "A table of facts goes into the graph and is trained on. It cannot be kept for "
-            "scoring, or be one person’s annotation."
-        )
-        raise UnreadableFileError(0, template)
-    if options.annotator and len(survey.named) > 1:
-        template = gettext_noop(
-            "The file holds the work of several people, which is kept apart. Choose no annotator."
-        )
-        raise UnreadableFileError(0, template)
-    if len(survey.people) > _MOST_ANNOTATORS:
-        template = gettext_noop("The file names more than %(limit)s annotators.")
-        raise UnreadableFileError(0, template, limit=_MOST_ANNOTATORS)
 
 
 def _import(

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import BinaryIO
 
-from annotator.actions.imports.files import ImportOptions, check_survey, survey_of
+from annotator.actions.imports.checks import check_survey
+from annotator.actions.imports.files import ImportOptions, survey_of
 from annotator.actions.imports.report import located
 from annotator.models import Project
 from annotator.models.imports import FORMAT_NAMES
 from extraction.formats import batches, json_records
-from extraction.formats.batches import Entry
 from extraction.formats.choices import ColumnNeededError
+from extraction.formats.entries import Entry
 from extraction.formats.problems import UnreadableFileError
 from extraction.formats.record import Place, Record
 from extraction.text.passages import passages

@@ -14,6 +14,7 @@ from annotator.actions.imports.slicing import slices
 from annotator.actions.imports.splits import Splitter
 from annotator.actions.imports.survey import Survey
 from annotator.models import Passage
+from extraction.batching import batched
 from extraction.formats.record import Record
 
 _ATTACHED_A_TRANSACTION = 10
@@ -36,9 +37,8 @@ def store_texts(
             later = _store(outcome, batch, drafts, ids)
             outcome.list_problems(source.record for source in batch)
             outcome.save()
-        for first in range(0, len(later), _ATTACHED_A_TRANSACTION):
+        for some in batched(later, _ATTACHED_A_TRANSACTION):
             yield
-            some = later[first : first + _ATTACHED_A_TRANSACTION]
             with writing(project):
                 outcome.require_document()
                 passages = Passage.objects.in_bulk([pk for pk, _ in some])

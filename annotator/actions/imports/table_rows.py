@@ -1,7 +1,6 @@
 """Tables of facts, and of names. Their rows are no passages: nobody labels or reviews them."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext_noop
@@ -13,6 +12,7 @@ from annotator.actions.graph.merging import add_aliases, add_names, release
 from annotator.actions.imports.report import Outcome
 from annotator.models import Entity, ListedName, Project
 from extraction import types
+from extraction.batching import batched
 from extraction.formats.record import Record, shortened
 from ontology.labels import MAX_MENTION_LENGTH
 
@@ -22,8 +22,7 @@ _ROWS_A_TRANSACTION = 400
 def store_rows(outcome: Outcome, records: Iterable[Record]) -> Iterator[None]:
     """Yields before each transaction."""
     store = _store_facts if outcome.file.format == "facts" else _store_names
-    remaining = iter(records)
-    while some := list(islice(remaining, _ROWS_A_TRANSACTION)):
+    for some in batched(records, _ROWS_A_TRANSACTION):
         yield
         with writing(outcome.project):
             outcome.require_document()

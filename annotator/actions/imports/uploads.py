@@ -15,9 +15,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator.actions.base import ConflictError, RefusedError, writing
-from annotator.actions.imports.files import ImportOptions, check_size, start_import
+from annotator.actions.imports.checks import check_size
+from annotator.actions.imports.files import ImportOptions, start_import
 from annotator.models import Job, Project, Upload
-from extraction.formats import batches
+from extraction.formats import archives, batches
 
 _KEPT_FOR = timedelta(days=1)
 
@@ -38,7 +39,7 @@ def as_one(files: Chosen) -> Iterator["File[bytes]"]:
         yield File(files[0][1], name)
         return
     with TemporaryFile() as packed:
-        batches.bundle(((path, cast(BinaryIO, file)) for path, file in files), packed)
+        archives.bundle(((path, cast(BinaryIO, file)) for path, file in files), packed)
         yield File(packed, name)
 
 

@@ -1,6 +1,7 @@
 from django.urls import path
 
-from annotator.views import corpus, imports
+from annotator.views import corpus
+from annotator.views.imports import pages as imports
 
 in_project = [
     path("documents/", corpus.documents, name="documents"),

@@ -15,7 +15,7 @@ from annotator.actions.imports import previews, undoing, uploads
 from annotator.models import Import, ImportedFile, Job, Member, Role
 from annotator.queries import imports as queries
 from annotator.views.base import download, from_htmx, page, page_of, page_or_fragment, project_view
-from annotator.views.import_choices import ChoicesForm
+from annotator.views.imports.choices import ChoicesForm
 from annotator.views.jobs import job_list
 from annotator.views.marked_text import marked
 from extraction.formats import limits

@@ -1,0 +1,1 @@
+"""Bringing files in: the upload, its preview, and what became of it."""
