@@ -22,6 +22,7 @@ ROWS_ABOVE_THE_HEADER = 30
 
 _SEPARATORS = ",\t;|，"
 _FIRST_LINES = 200
+_FENCE = re.compile(r"```\w*\s*")
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
 _DAMAGED = gettext_noop("The workbook cannot be opened (%(detail)s). Save it again.")
 
@@ -47,6 +48,9 @@ class Sheet(NamedTuple):
 def separated(lines: Iterator[str], is_header: Callable[[list[str]], object]) -> Sheet:
     """The separator is the one that makes a header of some row, or else even rows of most."""
     first = list(islice(lines, _FIRST_LINES))
+    if first and _FENCE.fullmatch(first[0]):  # it was copied from a chat
+        lines = ("" if _FENCE.fullmatch(line) else line for line in chain(first, lines))
+        first = list(islice(lines, _FIRST_LINES))
 
     def fitness(separator: str) -> tuple[bool, int]:
         rows: list[list[str]] = []

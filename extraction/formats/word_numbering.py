@@ -22,6 +22,7 @@ _DIGITS = "〇一二三四五六七八九"
 
 class _Level(NamedTuple):
     start: int
+    starts_anew: bool  # whatever other lists have counted
     kind: str
     pattern: str  # as in "%1.%2"
     style: str | None  # whose paragraphs are on this level
@@ -38,6 +39,7 @@ class Numbering:
         self._lists = _by(definitions, "w:num", "w:numId")
         # Lists with one definition count together, unless one says where it starts.
         self._counts: defaultdict[Element, dict[int, int]] = defaultdict(dict)
+        self._levels: dict[str, dict[int, _Level]] = {}
         self._begun: set[tuple[str, int]] = set()
 
     def mark_of(self, paragraph: Element) -> str:
@@ -46,20 +48,17 @@ class Numbering:
         list_id, depth = (_first([paragraph, *styles], name) for name in ("w:numId", "w:ilvl"))
         if list_id not in self._lists or (definition := self._definition(list_id)) is None:
             return ""
-        overrides = _by(self._lists[list_id], "w:lvlOverride", "w:ilvl")
-        found = _by(definition, "w:lvl", "w:ilvl")
-        found |= {key: own for key, o in overrides.items() for own in o.findall(qn("w:lvl"))}
-        levels = {
-            index: _level(found[str(index)], index) for index in _LEVELS if str(index) in found
-        }
+        if list_id not in self._levels:
+            self._levels[list_id] = _levels(definition, self._lists[list_id])
+        levels = self._levels[list_id]
         names = [style.get(qn("w:styleId")) for style in styles]
         by_style = (index for index, level in levels.items() if level.style in names)
         if (index := int(depth) if depth else next(by_style, 0)) not in levels:
             return ""
         counts, level = self._counts[definition], levels[index]
         counts[index] = counts.get(index, level.start - 1) + 1
-        if (list_id, index) not in self._begun and str(index) in overrides:
-            counts[index] = int(setting(overrides[str(index)], "w:startOverride") or counts[index])
+        if level.starts_anew and (list_id, index) not in self._begun:
+            counts[index] = level.start
         self._begun.add((list_id, index))
         for other, each in levels.items():
             if other < index:
@@ -109,9 +108,20 @@ def _first(holders: list[Element], name: str) -> str:
     return next(filter(None, (setting(h, "w:pPr", "w:numPr", name) for h in holders)), "")
 
 
-def _level(element: Element, index: int) -> _Level:
+def _levels(definition: Element, listing: Element) -> dict[int, _Level]:
+    """A list may replace its definition's levels, or only where they start."""
+    found, starts = _by(definition, "w:lvl", "w:ilvl"), {}
+    for key, override in _by(listing, "w:lvlOverride", "w:ilvl").items():
+        if (own := override.find(qn("w:lvl"))) is not None:
+            found[key] = own
+        starts[key] = setting(override, "w:startOverride")
+    return {n: _level(found[str(n)], n, starts.get(str(n))) for n in _LEVELS if str(n) in found}
+
+
+def _level(element: Element, index: int, new_start: str | None) -> _Level:
     return _Level(
-        int(setting(element, "w:start") or 0),
+        int(new_start or setting(element, "w:start") or 0),
+        bool(new_start),
         setting(element, "w:numFmt") or "decimal",
         (setting(element, "w:lvlText") or "")[:100],
         setting(element, "w:pStyle"),

@@ -188,6 +188,16 @@ def test_an_undo_puts_no_annotation_that_was_on_show_back_into_blind_labelling(p
     assert project.passages.get().state == "settled"
 
 
+def test_undoing_a_second_persons_file_leaves_the_first_ones_work_as_it_was(project, manager):
+    load(project, record(LEAK, PUMP, annotator="li"), record(LEAK + "二", PUMP, annotator="li"))
+    before = list(project.annotations.order_by("id").values())
+    later = load(project, record(LEAK, PUMP, annotator="wu"), name="wu.jsonl", tags=["吴"]).imported
+    assert len(facts(project)) == 1
+    manager.press("undo_import", later.pk)
+    assert list(project.annotations.order_by("id").values()) == before
+    assert (facts(project), project.documents.count()) == ([], 1)
+
+
 def test_an_import_that_someone_has_in_hand_or_has_worked_on_stays(project, manager, first):
     imported = load(project, LEAK).imported
     manager.claim()

@@ -172,3 +172,8 @@ def test_rows_above_the_header_are_listed_and_a_cell_in_the_data_is_no_header():
     assert [(p.line, p.item) for p in found.problems] == [(1, "note"), (2, "row")]
     with pytest.raises(UnreadableFileError, match="The table has: 栏目, 说明"):
         read("栏目,说明\n标题,甲\n内容,乙\n日期,丙\n")
+
+
+def test_a_code_fence_around_a_table_is_no_row():
+    [row] = read("```csv\ntext\n水泵漏水\n```\n".encode())
+    assert (row.text, row.line, row.problems) == ("水泵漏水", 3, [])
