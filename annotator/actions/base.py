@@ -1,9 +1,8 @@
 """What every action shares: its transaction, its refusals and the change log."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
-from typing import TypeVar
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
@@ -14,8 +13,6 @@ from annotator.actions.turns import turn
 from annotator.models import Change, Passage, Project
 from annotator.models.sql import rows
 from ontology.spec import OntologyError
-
-Batch = TypeVar("Batch")
 
 _NARROWED = """
     SELECT narrowed FROM ontology_ontology o JOIN annotator_project p ON p.ontology_id = o.id
@@ -75,10 +72,6 @@ def _check_ontology(project: Project) -> None:
     if found[0][0] != project.ontology.narrowed:
         project.ontology.refresh_from_db()
         raise ConflictError(_("The ontology has just been changed. Try again."))
-
-
-def with_pauses(batches: Iterable[Batch]) -> Iterator[Batch]:
-    yield from batches
 
 
 def log(

@@ -66,7 +66,7 @@ TEMPLATES = [
 DATABASES = {"default": stores.database(HOME)}
 # The largest ontology's forms: a tick for each pair of types, and the whole of it as text.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 41_000
-DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = 7 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 500  # each is an open file; more come as a ZIP
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

@@ -135,6 +135,7 @@ def test_an_address_that_the_site_does_not_know_says_where_to_name_it(client):
 
 
 def test_the_forms_of_the_largest_ontology_can_be_sent(rf):
-    form = {"pairs": ["199-199"] * MAX_TYPES**2, "document": "泵" * MAX_CHARACTERS}
-    request = rf.post("/", urlencode(form, doseq=True), "application/x-www-form-urlencoded")
-    assert len(request.POST.getlist("pairs")) == MAX_TYPES**2
+    grid = urlencode({"pairs": ["199-199"] * MAX_TYPES**2}, doseq=True)
+    ticked = rf.post("/", grid, "application/x-www-form-urlencoded").POST.getlist("pairs")
+    whole = rf.post("/", {"document": "泵" * MAX_CHARACTERS}).POST["document"]
+    assert (len(ticked), len(whole)) == (MAX_TYPES**2, MAX_CHARACTERS)
