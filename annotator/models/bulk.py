@@ -20,6 +20,15 @@ def chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
     return batched(items, 2000)
 
 
+def values_of(row: Model) -> dict[str, Any]:
+    """By column, for `insert`."""
+    return {
+        str(field.column): field.get_db_prep_save(getattr(row, field.attname), connection)
+        for field in row._meta.concrete_fields
+        if not field.primary_key
+    }
+
+
 def insert(model: type[Model], rows: Iterable[Mapping[str, Any]]) -> list[int]:
     """The rows name the same columns in the same order. Returns their ids, in that order."""
     table, ids = model._meta.db_table, list[int]()

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.db import connection
-from django.db.models import Model
 from django.utils import timezone
 
 from annotator.actions.graph.evidence import add_first_evidence
@@ -14,7 +12,7 @@ from annotator.actions.imports.known import Known, Opinion
 from annotator.actions.imports.report import Outcome
 from annotator.actions.imports.splits import Splitter
 from annotator.models import Annotation, Passage
-from annotator.models.bulk import execute_each, insert
+from annotator.models.bulk import execute_each, insert, values_of
 from annotator.models.corpus import digest_of
 from extraction.formats.record import Record
 from extraction.types import Labels
@@ -95,7 +93,7 @@ class Drafts:
 
     def cut(self, source: Source) -> list[Draft]:
         record, counts, document = source.record, self._outcome.counts, self._outcome.document
-        self._blank = self._blank or _columns_of(
+        self._blank = self._blank or values_of(
             Passage(project=self._project, document=document, free_seats=self._project.annotators)
         )
         found = []
@@ -168,7 +166,7 @@ class Drafts:
 
     def _store_annotations(self, drafts: list[Draft]) -> None:
         submitted = {"state": Annotation.State.SUBMITTED.value, "submitted_at": timezone.now()}
-        blank = _columns_of(Annotation(project=self._project, revision=1, **submitted))
+        blank = values_of(Annotation(project=self._project, revision=1, **submitted))
         rows = (
             blank
             | dict.fromkeys(("labels", "first_labels"), self._json(labels))
@@ -188,11 +186,3 @@ def _rank(imported: int, document: int, place: int) -> int:
     """Earlier imports first, going round their documents, so that a model soon sees them all."""
     turn, within = divmod(place, _RUN)
     return ((imported * 2**22 + turn) * 2**14 + document % 2**14) * _RUN + within
-
-
-def _columns_of(row: Model) -> Columns:
-    return {
-        str(field.column): field.get_db_prep_save(getattr(row, field.attname), connection)
-        for field in row._meta.concrete_fields
-        if not field.primary_key
-    }

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from django.db.models import Q
 
 from annotator.actions.graph.facts import update_standings
-from annotator.models import ModelVersion, Passage, Project, Proposal, Verdict
+from annotator.models import ModelVersion, Passage, Project, Proposal, Split, Verdict
+from annotator.models.bulk import insert, values_of
 from annotator.queries.claims import claims_of, statement_of
 from extraction.calibration import doubt_in, doubt_of
 from extraction.types import Prediction, Supported, Triple
@@ -26,14 +27,16 @@ def replace_proposals(
     What scores below `least` is not proposed, and only shows how unsure the model is.
     """
     catalogue = project.catalogue
-    rows = Passage.objects.filter(pk__in=found, state__in=Passage.UNDECIDED).only("text", "split")
-    texts = {passage.pk: passage.text for passage in rows if not passage.is_for_evaluation}
+    undecided = Passage.objects.filter(pk__in=found, state__in=Passage.UNDECIDED)
+    rows = undecided.values_list("id", "text", "split")
+    texts = {pk: text for pk, text, split in rows if split == Split.TRAIN}
     same_model = Q(version__kind=version.kind) if version else Q(version=None)
     Proposal.objects.filter(same_model, passage__in=found, verdict=None).delete()
     judged: dict[int, dict[Triple, bool]] = defaultdict(dict)
     for verdict in Verdict.objects.filter(passage__in=found):
         judged[verdict.passage_id][verdict.triple(catalogue)] = verdict.accepted
 
+    blank = values_of(Proposal(project=project, version=version))
     proposals, statements = [], []
     for pk, text in texts.items():
         fresh = _unjudged(found[pk], judged[pk])
@@ -42,22 +45,20 @@ def replace_proposals(
             if proposed.score >= least and is_allowed(proposed.triple, text, catalogue):
                 statements.append(statement_of(proposed.triple.fact_in(text), catalogue))
                 (head_key, _), _, (tail_key, _) = statements[-1]
-                proposal = Proposal(
-                    project=project,
-                    passage_id=pk,
-                    version=version,
-                    head_key=head_key,
-                    tail_key=tail_key,
-                    score=proposed.score,
-                    support=proposed.sentence if isinstance(proposed, Supported) else None,
-                    doubt=doubt * doubt_of(proposed.score),
-                    **Proposal.columns(proposed.triple, catalogue),
+                proposals.append(
+                    blank
+                    | Proposal.columns(proposed.triple, catalogue)
+                    | {
+                        "passage_id": pk,
+                        "head_key": head_key,
+                        "tail_key": tail_key,
+                        "score": proposed.score,
+                        "support": proposed.sentence if isinstance(proposed, Supported) else None,
+                        "doubt": doubt * doubt_of(proposed.score),
+                    }
                 )
-                proposals.append(proposal)
     claims = claims_of(project, statements)
-    for proposal, claim in zip(proposals, claims, strict=True):
-        proposal.claim = claim
-    Proposal.objects.bulk_create(proposals)
+    insert(Proposal, (row | {"claim": claim} for row, claim in zip(proposals, claims, strict=True)))
     update_standings(project, claims)
     return len(proposals)
 

@@ -28,9 +28,9 @@ from extraction.types import Progress
 
 # Passages that a model reads at a time. The bag model forms its bags over that many.
 TOP_UP = {ModelKind.JOINT: 2000, ModelKind.BAG: 10_000}
-PASSAGES_A_CHUNK = {ModelKind.JOINT: 100, ModelKind.BAG: 1000}
+PASSAGES_A_CHUNK = {ModelKind.JOINT: 200, ModelKind.BAG: 1000}
 _STILL_IN_DOUBT = 0.05
-_PASSAGES_A_TRANSACTION = 50
+_PASSAGES_A_TRANSACTION = {ModelKind.JOINT: 50, ModelKind.BAG: 250}  # which proposes on few
 
 
 def predict(
@@ -140,7 +140,8 @@ def _store(
     watch: Watch = unwatched,
 ) -> int:
     project, remaining, stored, done = version.project, iter(found.items()), 0, 0
-    while batch := dict(islice(remaining, batch_size(_PASSAGES_A_TRANSACTION))):
+    usual = _PASSAGES_A_TRANSACTION[ModelKind(version.kind)]
+    while batch := dict(islice(remaining, batch_size(usual))):
         with writing(project):
             stored += replace_proposals(project, version, batch, predictor.worth_proposing)
             Passage.objects.filter(pk__in=batch).update(**{f"{version.kind}_read": version.number})
