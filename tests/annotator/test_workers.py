@@ -1,8 +1,10 @@
 """Several workers: sharing a job, and what becomes of it when one of them fails."""
 
 import errno
+import inspect
 import threading
 from datetime import timedelta
+from importlib import import_module
 from types import SimpleNamespace
 
 import numpy as np
@@ -21,6 +23,7 @@ from annotator.actions.jobs.workers import report_for_work, sign_off, worker_nam
 from annotator.actions.training.devices import describe, turn_to_train
 from annotator.models import Chunk, Job, Worker
 from annotator.queries.distant import distant_set, latest_run
+from annotator.site.management.commands.worker import SUBJECTS
 from annotator.site.presence import sign_off_the_dead
 from annotator.tasks.distant import label_distantly
 from extraction.distant.memory import Memory
@@ -193,3 +196,9 @@ def test_a_long_step_outlives_its_connection(project):
     connection.connection.close()
     reconnect()
     assert project.jobs.count() == 0
+
+
+def test_each_kind_of_job_has_a_task_that_the_worker_of_its_queue_loads():
+    for kind in Job.Kind:
+        modules = [import_module(f"annotator.tasks.{s}") for s in SUBJECTS[Job.queue_for(kind)]]
+        assert inspect.getmodule(current_app.tasks[f"tripleloom.{kind}"].run) in modules

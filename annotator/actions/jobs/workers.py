@@ -15,7 +15,7 @@ from annotator.queries.jobs import waiting_for
 
 MOST_ATTEMPTS = 3
 _RESEND_AFTER = HEARTBEAT
-_AGAIN_AFTER = timedelta(hours=1)
+_AGAIN_AFTER = timedelta(minutes=5)
 
 
 def worker_name() -> str:

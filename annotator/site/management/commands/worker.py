@@ -19,15 +19,8 @@ from annotator.queries.jobs import live_workers
 from annotator.site.celery import app
 from annotator.site.presence import Presence
 
-_TASKS = {
-    Queue.SHORT: [
-        "annotator.tasks.imports",
-        "annotator.tasks.projects",
-        "annotator.tasks.distant",
-        "annotator.tasks.graph",
-    ],
-    Queue.MODELS: ["annotator.tasks.training"],
-}
+# Each is a module of annotator.tasks.
+SUBJECTS = {Queue.SHORT: ["imports", "projects", "distant", "graph"], Queue.MODELS: ["training"]}
 
 
 class Command(SiteCommand):
@@ -54,7 +47,7 @@ class Command(SiteCommand):
             os.nice(10 if queue == Queue.MODELS else 5)  # people at the pages come first
         # It advises a --uid option that this command does not have. Pickle is never accepted.
         warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
-        app.conf.imports = _TASKS[Queue(queue)]
+        app.conf.imports = [f"annotator.tasks.{name}" for name in SUBJECTS[Queue(queue)]]
         # The solo pool never forks, which CUDA would not survive.
         flags = ["--pool=solo", "--loglevel=ERROR", "--without-gossip", "--without-mingle"]
         worker_ready.connect(_stop_without_waiting)
