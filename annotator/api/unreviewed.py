@@ -17,7 +17,7 @@ class Drawing(Shape):
 
 class EstimateShape(Shape):
     min_score = serializers.FloatField(source="sample.least")
-    unreviewed = serializers.IntegerField()
+    unreviewed = serializers.IntegerField(source="sample.population", help_text="At the draw.")
     to_judge = serializers.IntegerField(help_text="They are in `proposals/?sample=true`.")
     judged = serializers.IntegerField()
     accepted = serializers.IntegerField()

@@ -6,7 +6,10 @@ from django.shortcuts import get_object_or_404
 from annotator.models import Annotation, Flag, Passage, Project
 
 _OWN = "SELECT * FROM annotator_annotation WHERE id = %s AND project_id = %s AND annotator_id = %s"
-_PASSAGE = "SELECT * FROM annotator_passage WHERE id = %s"
+_PASSAGE = """
+    SELECT *, (SELECT name FROM annotator_document WHERE id = document_id) AS file_name
+    FROM annotator_passage WHERE id = %s
+"""
 
 
 def access_annotation(project: Project, user: User, annotation_id: int) -> Annotation:

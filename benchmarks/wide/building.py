@@ -1,7 +1,9 @@
 """A project half way through its work. Text and labels come in by `import_data`."""
 
 import random
+import sys
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 from datetime import timedelta
 from itertools import islice
 from pathlib import Path
@@ -62,7 +64,8 @@ def build(clock: Clock, data: Path, folder: Path, count: int) -> None:
     User.objects.filter(username="manager").update(is_superuser=True)
 
     clauses = text.clauses_in(data)
-    version = _train(project, list(text.passages(_TRAINED_ON, clauses, seed=1)), folder)
+    with redirect_stdout(sys.stderr):
+        version = _train(project, list(text.passages(_TRAINED_ON, clauses, seed=1)), folder)
     texts, size = text.passages(count, clauses), min(count // len(_LOTS), _A_DOCUMENT)
     found: dict[int, tuple[frozenset[Triple], bool]] = {}
     for number in range(count // size):

@@ -91,10 +91,13 @@ class Visitor:
             json.loads(reply.content) if "json" in reply.headers.get("Content-Type", "") else None
         )
 
+    def begin_download(self, path: str, *, api: bool = False) -> None:
+        """The `export` command is timed to the end."""
+        self.send("GET", path, "until the download begins", api=api, stream=True).close()
+
     def send(
         self, method: str, path: str, case: str = "", *, api: bool = False, **more: Any
     ) -> requests.Response:
-        """A download counts up to its last byte."""
         path = path if path.startswith("/") else self._roots[api] + path
         more["headers"] = self._headers[api] | more.get("headers", {})
         started = time.perf_counter()

@@ -76,16 +76,22 @@ def looking_back(team: Team) -> None:
         passage=passage,
     )
     person.open("review/second-look/")
+    person.read("second-looks/")
     person.post(f"review/second-look/{look.pk}/")
+    person.call("POST", f"second-looks/{look.pk}/dismiss/")
 
 
 def unreviewed(team: Team) -> None:
     project, person = team.project, team.manager
     person.post("review/unreviewed/", least=0.5)
+    person.call("POST", "unreviewed/sample/", min_score=0.5)
     team.reviewer.open("review/facts/?sample=1")
     for drawn in list(waiting(project).filter(drawn=True)):
         judge(project, person.user, drawn.passage, drawn.triple(project.catalogue), True)
     person.open("review/unreviewed/")
+    person.read("unreviewed/sample/")
+    person.begin_download("review/unreviewed/export/")
+    person.begin_download("unreviewed/export/", api=True)
 
 
 def endpoints(team: Team) -> None:
