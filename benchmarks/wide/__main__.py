@@ -38,6 +38,8 @@ def main() -> None:
                     call_in, site, "benchmarks.wide.run", "run", *work
                 ).result()
     report(results)
+    if failed := sum(len(found.failures) for found in results.values()):
+        raise SystemExit(f"Parts that failed: {failed}.")
 
 
 if __name__ == "__main__":

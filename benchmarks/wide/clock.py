@@ -35,7 +35,7 @@ runpy.run_path(sys.argv[0], run_name="__main__")
 
 class Clock:
     def __init__(self) -> None:
-        self.results = Results(defaultdict(list), {})
+        self.results = Results(defaultdict(list), {}, [], [])
 
     def command(
         self, name: str, *arguments: object, case: str = "", site: Site | None = None

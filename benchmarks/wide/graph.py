@@ -49,6 +49,9 @@ def exploring(team: Team) -> None:
         person.open(f"graph/duplicates/{query}")
     person.open("graph/catching-up/")
     team.manager.open("graph/export/")
+    for name in ("csv", "jsonl"):
+        team.manager.begin_download(f"export/{name}/")
+        team.manager.begin_download(f"exports/{name}/", api=True)
 
 
 def tidying(team: Team) -> None:

@@ -1,11 +1,12 @@
 """Running a project: its progress, people, ontology and models."""
 
+import re
 import secrets
 
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from annotator.models import Job, Member, ModelKind, Role
+from annotator.models import Member, Role, Token
 from benchmarks.wide.clock import RUNS
 from benchmarks.wide.team import Team
 
@@ -49,26 +50,21 @@ def settings(team: Team) -> None:
         }
         person.post("settings/", name=secrets.token_hex(4), **chosen)
         person.call("PATCH", "", name=project.name)
-        person.post("models/automatic/", after="")
-        person.call("PUT", "models/retraining/", after=None)
         slug = secrets.token_hex(4)
         person.call("POST", "/api/projects/", name=slug, slug=slug)
         person.call("DELETE", f"/api/projects/{slug}/?name={slug}", "a new project")
+        team.forget_jobs()
 
 
-def models(team: Team) -> None:
+def accounts(team: Team) -> None:
     person = team.manager
-    version = team.project.versions.filter(kind=ModelKind.JOINT)[0]
-    address = f"models/{version.pk}/"
-    for page in ("models/", "models/try/", "distant/", address, f"{address}download/"):
-        person.open(page)
-    for endpoint in ("models/", "models/retraining/", address, f"{address}archive/"):
-        person.read(endpoint)
-    person.post("models/predict/")
-    team.finish_jobs("top up the queue")
-    person.call("POST", "models/predict/")
-    team.finish_jobs("top up the queue")
-    person.read(f"jobs/{Job.objects.latest('id').pk}/")
+    person.post("/tokens/", name="a script", days=30)
+    person.post(f"/tokens/{Token.objects.latest('id').pk}/revoke/")
+    person.post("/language/", language="zh-hans")
+    person.post("/new/", name="another", language="zh", annotators=2, preset="fault")
+    person.call("POST", "members/", username=secrets.token_hex(4), role="annotator")
+    person.open(re.findall(r"/password/[\w/-]+", person.open("members/").text)[0])
+    team.annotators[2].post("/sign-out/")
 
 
-WALKS = (progress, settings, models)
+WALKS = (progress, settings, accounts)

@@ -17,6 +17,8 @@ class Case(NamedTuple):
 class Results(NamedTuple):
     seconds: dict[Case, list[float]]
     megabytes: dict[Case, float]
+    untimed: list[str]  # routes
+    failures: list[str]
 
 
 def report(by_size: dict[int, Results]) -> None:
@@ -42,6 +44,7 @@ def report(by_size: dict[int, Results]) -> None:
     )
     quick = sum(times[-1] <= _QUICK_SECONDS for _, times in requests)
     print(f"\nWithin 100 ms at the largest size: {quick} of {len(requests)}.")
+    print(f"Routes not timed: {', '.join(runs[-1].untimed) or 'none'}.")
     table(
         "Jobs and commands: seconds, by passages",
         ["Kind", "Name", "Case", *sizes],

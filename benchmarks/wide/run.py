@@ -1,5 +1,8 @@
 """One size of project, in a process of its own."""
 
+import sys
+import traceback
+from collections.abc import Callable
 from pathlib import Path
 
 import psutil
@@ -7,10 +10,11 @@ import psutil
 from annotator.models import Project
 from benchmarks.driving import Site
 from benchmarks.stopwatch import wait_until_idle
-from benchmarks.wide import corpus, graph, labelling, managing, ontology, review
+from benchmarks.wide import corpus, graph, labelling, managing, models, ontology, review
 from benchmarks.wide.building import SLUG, build
 from benchmarks.wide.clock import Clock, megabytes_in
 from benchmarks.wide.commands import commands, sweeping_edits
+from benchmarks.wide.coverage import untimed_routes
 from benchmarks.wide.results import Case, Results
 from benchmarks.wide.team import Team
 
@@ -23,9 +27,9 @@ def run(site: Site, data: Path, folder: Path, passages: int, parts: list[str]) -
         with site.serving() as server:
             wait_until_idle(server)
             team = Team(clock, server.address)
-            for subject in (labelling, review, graph, corpus, ontology, managing):
+            for subject in (labelling, review, graph, corpus, ontology, managing, models):
                 for walk in subject.WALKS:
-                    walk(team)
+                    _try(walk, team)
             web = psutil.Process(server.pid)
             for number, process in enumerate([web, *web.children()]):
                 peak = megabytes_in(Path(f"/proc/{process.pid}/status"))
@@ -37,6 +41,16 @@ def run(site: Site, data: Path, folder: Path, passages: int, parts: list[str]) -
         with site.serving() as server:
             wait_until_idle(server)
             team = Team(clock, server.address)
-            ontology.migrating(team)
-            sweeping_edits(team)
+            _try(ontology.migrating, team)
+            _try(sweeping_edits, team)
+    clock.results.untimed.extend(untimed_routes(clock.results))
     return clock.results
+
+
+def _try(walk: Callable[[Team], None], team: Team) -> None:
+    """One failure must not cost the rest of a long run. It fails the run at its end."""
+    try:
+        walk(team)
+    except Exception:
+        team.clock.results.failures.append(traceback.format_exc())
+        print(team.clock.results.failures[-1], file=sys.stderr)

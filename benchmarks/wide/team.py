@@ -28,6 +28,12 @@ class Team:
     def project(self) -> Project:
         return Project.objects.get(slug=SLUG)
 
+    def forget_jobs(self) -> None:
+        """Waits for them to end, however they do."""
+        while Job.objects.filter(state__in=Job.UNFINISHED).exists():
+            time.sleep(0.02)
+        self._timed += Job.objects.values_list("pk", flat=True)
+
     def finish_jobs(self, case: str = "", meanwhile: Callable[[], None] = lambda: None) -> None:
         """Times the one just started, if any. Its row may go with its project."""
         started, unfinished = time.perf_counter(), Job.objects.filter(state__in=Job.UNFINISHED)
