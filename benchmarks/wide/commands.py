@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from annotator.actions.exports import FORMATS
 from benchmarks.driving import Site
@@ -17,8 +18,8 @@ def commands(clock: Clock, folder: Path) -> None:
     clock.command("reset_password", "reviewer")
     folder.mkdir(exist_ok=True)
     for name in sorted(FORMATS.keys() - {"distant"}):
-        clock.command("export", SLUG, "--format", name, "--output", folder / name, case=name)
-        (folder / name).unlink()
+        with TemporaryDirectory(dir=folder) as target:
+            clock.command("export", SLUG, "--format", name, "--output", f"{target}/out", case=name)
     clock.command("backup", folder / "backup.zip")
     clock.command("restore", folder / "backup.zip", site=Site(folder / "restored"))
     shutil.rmtree(folder)
