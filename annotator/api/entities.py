@@ -23,11 +23,11 @@ from annotator.models.graph import LONGEST_NAME
 from annotator.queries.graph.duplicates import duplicates
 from annotator.queries.graph.entities import (
     KNOWN,
-    Named,
     access_edit,
     access_entity,
     access_name,
 )
+from annotator.queries.graph.names import Named
 from annotator.queries.paging import Listing
 from annotator.queries.tallies import tally
 

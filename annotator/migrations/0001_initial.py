@@ -552,6 +552,29 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="NameBlock",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.BigIntegerField()),
+                ("ids", models.TextField()),
+                ("keys", models.TextField()),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotator.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ModelVersion",
             fields=[
                 (
@@ -1681,6 +1704,10 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="nameblock",
+            constraint=models.UniqueConstraint(fields=("project", "number"), name="one_name_block"),
+        ),
+        migrations.AddConstraint(
             model_name="modelversion",
             constraint=models.UniqueConstraint(
                 fields=("project", "kind", "number"), name="version_numbers"
@@ -1759,7 +1786,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="entity",
             index=models.Index(
-                fields=["project", "-degree", "key", "type", "root", "listed"],
+                fields=["project", "-degree", "key", "type", "root", "listed", "id"],
                 name="entity_by_degree",
             ),
         ),

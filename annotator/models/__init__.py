@@ -4,7 +4,7 @@ from annotator.models.changes import Change
 from annotator.models.corpus import Assignment, Document, Passage, Split
 from annotator.models.distant import DistantRun, ExcludedName
 from annotator.models.exports import Download
-from annotator.models.graph import Edit, Entity, Evidence, Fact, Ruling, Tag
+from annotator.models.graph import Edit, Entity, Evidence, Fact, NameBlock, Ruling, Tag
 from annotator.models.imports import (
     Attachment,
     Copy,
@@ -47,6 +47,7 @@ __all__ = [
     "Member",
     "ModelKind",
     "ModelVersion",
+    "NameBlock",
     "Passage",
     "Project",
     "Proposal",

@@ -53,7 +53,7 @@ class Entity(models.Model):
             models.Index(fields=["project", "prefix", "key"], name="entity_by_prefix"),
             # A search reads this alone, best connected first, and stops when it has enough.
             models.Index(
-                fields=["project", "-degree", "key", "type", "root", "listed"],
+                fields=["project", "-degree", "key", "type", "root", "listed", "id"],
                 name="entity_by_degree",
             ),
             models.Index(fields=["project", "id"], name="entity_by_age"),
@@ -62,6 +62,23 @@ class Entity(models.Model):
             _where_set("root", "entity_by_root"),
             _where_set("merged_into", "entity_by_merge"),
         ]
+
+
+class NameBlock(models.Model):
+    """The keys of a run of entities: to look for a part of a name here is several times quicker.
+
+    `triggers.py` adds each new entity. A key holds no space, and never changes.
+    """
+
+    SIZE = 32  # ids
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    number = models.BigIntegerField()
+    ids = models.TextField()  # with spaces between them
+    keys = models.TextField()  # likewise, in the same order
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_name_block")]
 
 
 class Fact(models.Model):

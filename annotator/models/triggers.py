@@ -1,4 +1,4 @@
-"""The triggers that keep `tallies.py` true.
+"""The triggers that keep `tallies.py` true, and each `NameBlock`.
 
 SQLite's run for each row. PostgreSQL's run once a statement, since a row that one transaction
 updates again and again gets slower each time.
@@ -11,6 +11,7 @@ from functools import partial
 
 from django.db import connection, transaction
 
+from annotator.models.graph import NameBlock
 from annotator.models.sql import execute, rows
 from annotator.models.tallies import COUNTED, WAITING, WAITING_COLUMNS, Counted
 
@@ -60,6 +61,8 @@ def _installed() -> set[str]:
 
 
 def _recount() -> None:
+    execute("DELETE FROM annotator_nameblock", None)
+    execute(_list_names("r", "1", "FROM annotator_entity r"), None)
     execute("DELETE FROM annotator_tally", None)
     execute("DELETE FROM annotator_agreementsofar", None)  # it is checked against the tallies
     execute(f"UPDATE annotator_passage SET waiting = {WAITING} WHERE waiting <> {WAITING}", None)
@@ -74,11 +77,12 @@ def _definitions() -> dict[str, str]:
         *((c.table, c.columns, partial(_add, c.moves or name, c)) for name, c in COUNTED.items()),
         ("proposal", WAITING_COLUMNS, _count_waiting),
         ("project", "id", _forget),
+        ("entity", "project_id id key", _list_names),
     ]
     define = _for_each_row if connection.vendor == "sqlite" else _for_each_statement
     definitions = {}
     for table, columns, body in watched:
-        for event in _ROWS:
+        for event in ["INSERT"] if body is _list_names else _ROWS:
             statement = define(f"annotator_{table}", event, columns.split(), body)
             name = f"tally_{table}_{event.lower()}_{zlib.crc32(statement.encode()):x}"
             definitions[name] = statement.replace("<name>", name)
@@ -127,6 +131,20 @@ def _count_waiting(row: str, sign: str, source: str) -> str:
     return f"""
         UPDATE annotator_passage SET waiting = {WAITING}
         WHERE {_among("id", f"{row}.passage_id", source)} AND waiting <> {WAITING}
+    """
+
+
+def _list_names(row: str, sign: str, source: str) -> str:
+    ids, keys, grouped = f"CAST({row}.id AS TEXT)", f"{row}.key", ""
+    if source:
+        joined = "group_concat" if connection.vendor == "sqlite" else "string_agg"
+        ids, keys, grouped = f"{joined}({ids}, ' ')", f"{joined}({keys}, ' ')", "GROUP BY 1, 2"
+    return f"""
+        INSERT INTO annotator_nameblock (project_id, number, ids, keys)
+        SELECT {row}.project_id, {row}.id / {NameBlock.SIZE}, {ids}, {keys} {source}
+        WHERE 1 = 1 {grouped} ON CONFLICT (project_id, number) DO UPDATE
+        SET ids = annotator_nameblock.ids || ' ' || excluded.ids,
+            keys = annotator_nameblock.keys || ' ' || excluded.keys
     """
 
 

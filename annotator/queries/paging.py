@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import IsNull
 
 FEW = 2000  # rows that can be read, sorted and counted whole
 
@@ -22,8 +23,11 @@ def is_few(rows: Rows) -> bool:
 
 
 def passing(rows: Rows, among: Rows) -> Rows:
-    """Those of `among` that are also rows. SQLite would rather start from an index of `rows`."""
-    return among.filter(Exists(rows.filter(pk=OuterRef("pk"))))
+    """Those of `among` that are also rows. Left to itself, a database may start from `rows`."""
+    same = rows.filter(pk=OuterRef("pk"))
+    if rows.query.count_active_tables() > 1:  # PostgreSQL would join whole tables for EXISTS
+        return among.filter(IsNull(Subquery(same.order_by().values("pk")), False))
+    return among.filter(Exists(same))
 
 
 @dataclass(frozen=True)

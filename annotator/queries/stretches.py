@@ -11,7 +11,7 @@ from annotator.queries.paging import FEW, Listing, Rows, count_up_to, passing
 
 DEEPEST = 10_000  # rows that numbered pages reach
 _MOST_COUNTED = 50_000
-_SECONDS = 0.035  # that one request may search for
+_SECONDS = 0.03  # that one request may search for
 END = "end"
 
 

@@ -131,7 +131,8 @@ def test_a_job_that_is_cut_off_and_run_again_ends_the_same(project, manager, see
     draw = random.Random(100 + seed)
     start(project, manager.user, draw)
     monkeypatch.setattr(impact, "MOST_AT_ONCE", -1)
-    monkeypatch.setattr(catching_up, "_A_TRANSACTION", 3)
+    monkeypatch.setattr(catching_up, "_FEWEST", 3)
+    monkeypatch.setattr(catching_up, "_MOST", 3)
     for _ in range(5):
         wanted = any_edit(editing.spec_of(project.catalogue), draw)
         job = revise(project, manager.user, wanted, confirmed=True).job

@@ -3,19 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import reduce
-from operator import or_
 from typing import Any
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, QuerySet
 
 from annotator.models import Entity, Fact
 from annotator.queries.graph.lens import OTHER, Arc, Bundle, End, Lens
 from annotator.queries.paging import count_up_to, passing
 
 _READ_WHOLE = 200  # an entity's facts; one with more is a hub
-_GLIMPSED = 30
-_MOST_TRIED = 2000  # of a hub's facts, against the filters that no index holds
+_GLIMPSED, _HUBS_GLIMPSED = 30, 4
+_MOST_TRIED = 1000  # of a hub's facts, against the filters that no index holds
 
 
 def bundles(lens: Lens, entities: Sequence[int], most: int = 24) -> list[Bundle]:
@@ -29,7 +27,7 @@ def glimpses(lens: Lens, entities: Sequence[int], most: int) -> list[Bundle]:
     """For a further ring, where a hub is not counted and any few of its facts will do."""
     found, hubs = _small_ones(lens, entities)
     for end in OTHER if hubs else ():
-        firsts = (_at(_indexed(lens), end, [hub])[:_GLIMPSED] for hub in hubs)
+        firsts = (_at(_indexed(lens), end, [hub])[:_GLIMPSED] for hub in hubs[:_HUBS_GLIMPSED])
         found.add_all(end, lens.arcs(_tried(lens, end, hubs, firsts)))
     return found.best(most)
 
@@ -86,7 +84,12 @@ def _try_hub(found: _Bundles, lens: Lens, hub: int, most: int) -> None:
     indexed, tried = _indexed(lens), defaultdict[End, list[QuerySet[Any]]](list)
     tagged = lens.choice.leads(lens.project)[0] if lens.choice.tags else None
     if tagged is not None and count_up_to(_MOST_TRIED, tagged) is not None:
-        tried.update({end: [Fact.objects.filter(pk__in=tagged)] for end in OTHER})
+        tried.update(
+            {
+                end: [passing(_at(indexed, end, [hub]), Fact.objects.filter(pk__in=tagged))]
+                for end in OTHER
+            }
+        )
     else:
         sizes, left = _sizes(indexed, hub), _MOST_TRIED
         for done, (size, end, relation) in enumerate(sizes):
@@ -110,7 +113,9 @@ def _sizes(lens: Lens, hub: int) -> list[tuple[int, End, int]]:
     return sorted(
         (size, end, relation)
         for end in OTHER
-        for relation, size in _at(lens, end, [hub]).values_list("relation").annotate(Count("pk"))
+        for relation, size in _at(lens, end, [hub])
+        .values_list("relation")
+        .annotate(size=Count("*"))
     )
 
 
@@ -119,8 +124,8 @@ def _best_first(lens: Lens, hub: int, end: End, relation: int) -> QuerySet[Any]:
 
 
 def _tried(lens: Lens, end: End, hubs: list[int], some: Iterable[QuerySet[Any]]) -> QuerySet[Any]:
-    among = reduce(or_, (Q(pk__in=facts.values("pk")) for facts in some))
-    return passing(_at(lens, end, hubs), Fact.objects.filter(among))
+    ids = [pk for facts in some for pk in facts.values_list("pk", flat=True)]
+    return passing(_at(lens, end, hubs), Fact.objects.filter(pk__in=ids))
 
 
 def _indexed(lens: Lens) -> Lens:

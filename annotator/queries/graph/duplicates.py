@@ -9,8 +9,9 @@ from django.db.models import F, Q
 from django.db.models.functions import Coalesce
 
 from annotator.models import Entity, Job, Project
-from annotator.queries.graph.entities import KNOWN, named_with
+from annotator.queries.graph.entities import KNOWN
 from annotator.queries.graph.merges import kept_apart
+from annotator.queries.graph.names import Named
 from extraction.likeness import Likeness, alike
 from extraction.types import Progress, no_progress
 
@@ -52,7 +53,7 @@ def compare_many(project: Project, progress: Progress) -> Duplicates:
 
 def _best_connected(project: Project, text: str, most: int) -> list[tuple[int, int, str]]:
     """(root, type, spelling). The ids come first, from the index alone."""
-    ranked = named_with(project, text).filter(KNOWN).order_by("-degree", "key").values("pk")[:most]
+    ranked = Named(project, text).names.filter(KNOWN).order_by("-degree", "key").values("pk")[:most]
     names = Entity.objects.filter(pk__in=ranked).order_by("-degree", "key")
     return list(names.values_list(Coalesce("root", "pk"), "type", "spelling"))
 

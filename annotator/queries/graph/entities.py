@@ -1,22 +1,10 @@
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
-
-from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from annotator.models import Edit, Entity, Evidence, Project, Ruling
 from annotator.models.graph import key_of
-from annotator.queries.paging import FEW
-from annotator.queries.text import holds
 
 KNOWN = Q(degree__gt=0) | Q(root__isnull=False) | Q(listed=True)  # the rest have lost their facts
-
-
-class Hit(NamedTuple):
-    entity: Entity
-    alias: str  # that it was found by, if its name does not hold the text
 
 
 def access_entity(project: Project, entity_id: int) -> Entity:
@@ -69,50 +57,3 @@ def is_in_use(entity: Entity) -> bool:
         or Evidence.objects.filter(named).exists()
         or Ruling.objects.filter(named).exists()
     )
-
-
-def named_with(project: Project, text: str) -> QuerySet[Entity]:
-    """Entities and aliases whose name holds the text, whatever its width, case and spacing."""
-    return project.entities.filter(holds("key", key_of(text)))
-
-
-@dataclass(frozen=True)
-class Named:
-    """The entities whose name, or one of whose aliases, holds the text."""
-
-    project: Project
-    text: str
-
-    @cached_property
-    def few(self) -> list[int] | None:
-        """Their ids, unless there are many."""
-        roots = named_with(self.project, self.text).values_list(Coalesce("root", "pk"), flat=True)
-        return ids if len(ids := list(roots[: FEW + 1])) <= FEW else None
-
-    def at(self, path: str) -> Q:
-        """A condition that is quick to try on one row, which `path` leads from to the entity."""
-        if self.few is not None:
-            return Q((f"{path}__in", self.few))
-        key = key_of(self.text)
-        aliases = Entity.objects.filter(holds("key", key), root=OuterRef(path))
-        return holds("key" if path == "pk" else f"{path}__key", key) | Q(Exists(aliases))
-
-
-def search(project: Project, text: str, most: int = 50, type_id: int | None = None) -> list[Hit]:
-    """Whole names first, then the best connected."""
-    key = key_of(text)
-    if not key:
-        return []
-    known = KNOWN & Q(type=type_id) if type_id else KNOWN
-    whole = project.entities.filter(key=key).values("pk")
-    ids = list(Entity.objects.filter(known, pk__in=whole).values_list("pk", flat=True))
-    parts = named_with(project, text).filter(known).order_by("-degree", "key")
-    ids += parts.values_list("pk", flat=True)[:most]
-    found = Entity.objects.select_related("root").in_bulk(ids)
-    hits: dict[int, Hit] = {}
-    for entity in sorted(
-        found.values(), key=lambda e: (e.key != key, -(e.root or e).degree, e.key)
-    ):
-        root = entity.root or entity
-        hits.setdefault(root.pk, Hit(root, "" if key in key_of(root.name) else entity.spelling))
-    return list(hits.values())[:most]

@@ -11,8 +11,9 @@ from django.shortcuts import get_object_or_404
 from annotator.models import Annotation, Entity, Evidence, Fact, Passage, Project, Proposal, Ruling
 from annotator.queries.graph.bundles import bundles, count_around
 from annotator.queries.graph.choice import EVERYTHING, Choice
-from annotator.queries.graph.entities import Named, group_of
+from annotator.queries.graph.entities import group_of
 from annotator.queries.graph.lens import OTHER, Lens
+from annotator.queries.graph.names import Named
 from annotator.queries.graph.tallies import facts_by_relation
 from annotator.queries.paging import FEW, Listing
 
@@ -26,12 +27,12 @@ def access_ruling(project: Project, ruling_id: int) -> Ruling:
 
 
 def with_sources(evidence: QuerySet[Evidence]) -> QuerySet[Evidence]:
-    people = "passage__settled_by", "verdict__reviewer", "ruling__reviewer"
-    return evidence.select_related("document", "passage__document", "head", "tail", *people)
+    return evidence.select_related("document", "passage__document", "ruling__reviewer")
 
 
 def evidence_of(fact: Fact) -> QuerySet[Evidence]:
     evidence = with_sources(EVERYTHING.evidence(fact.project, fact.pk))
+    evidence = evidence.select_related("head", "tail", "passage__settled_by", "verdict__reviewer")
     return (evidence if fact.sources <= FEW else evidence.order_by("pk")).prefetch_related(
         "document__tags"
     )

@@ -12,11 +12,11 @@ from annotator.queries.graph.entities import in_graph
 from annotator.queries.graph.lens import Arc, Lens, Scene, entities_by_id
 from annotator.queries.graph.tallies import entities_by_type, facts_by_relation
 
-_CANDIDATES = 150
+_CANDIDATES = 100
 _IN_THE_PICTURE = 30
 _BEST = 10
 _READ_WHOLE = 10_000  # facts in the project
-_SAMPLE = 2000
+_SAMPLE = 1200
 
 
 class Overview(NamedTuple):

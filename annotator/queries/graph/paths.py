@@ -25,12 +25,15 @@ class _Search:
     def __init__(self, lens: Lens, origin: int) -> None:
         self.lens, self.facts_read = lens, 0
         self.reached_by: dict[int, list[Arc]] = {origin: []}
-        self.frontier = _by_degree([origin])
+        self.frontier = [origin]
+        self.weigh()
 
-    @property
-    def width(self) -> int:
-        """The most facts that the next step can read."""
-        return sum(self.frontier.values())
+    def weigh(self) -> None:
+        """Puts the least connected of the frontier first."""
+        rows = (Entity.objects.filter(pk__in=some) for some in chunks(self.frontier))
+        degrees = sorted(row for some in rows for row in some.values_list("degree", "pk"))
+        self.frontier = [pk for _, pk in degrees]
+        self.width = sum(degree for degree, _ in degrees)  # the most facts that a step can read
 
     def step(self, most_facts: int) -> None:
         new = defaultdict(list)
@@ -42,7 +45,7 @@ class _Search:
                     if getattr(arc, other) not in self.reached_by:
                         new[getattr(arc, other)].append(arc)
         self.reached_by |= new
-        self.frontier = _by_degree(list(new))
+        self.frontier = list(new)
 
     def ways_to(self, entity: int) -> Iterator[list[Arc]]:
         if not self.reached_by[entity]:
@@ -56,7 +59,7 @@ class _Search:
 
     def bridges(self, far: "_Search", most_probes: int) -> Iterator[list[Arc]]:
         """With one fact more, looked up by both its ends. The hubs of the far side come first."""
-        targets = list(far.frontier)[::-1][: most_probes // max(1, len(self.frontier))]
+        targets = far.frontier[::-1][: most_probes // max(1, len(self.frontier))]
         for some in chunks(self.frontier):
             for end, other in OTHER.items():
                 for these in chunks(targets):
@@ -91,11 +94,5 @@ def shortest_paths(lens: Lens, start: int, goal: int, thorough: bool = False) ->
             return Paths(found, gave_up=not (found and none_so_short))
         if not near.frontier:
             break
+        near.weigh()
     return Paths([])
-
-
-def _by_degree(entities: list[int]) -> dict[int, int]:
-    """The least connected first."""
-    rows = (Entity.objects.filter(pk__in=some) for some in chunks(entities))
-    degrees = [row for some in rows for row in some.values_list("degree", "pk")]
-    return {pk: degree for degree, pk in sorted(degrees)}

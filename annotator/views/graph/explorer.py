@@ -9,6 +9,7 @@ from annotator.queries.graph import entities as queries
 from annotator.queries.graph.bundles import bundles
 from annotator.queries.graph.facts import listed_facts, retractions_about
 from annotator.queries.graph.lens import Arc, Bundle, Lens, Scene, entities_by_id
+from annotator.queries.graph.names import search
 from annotator.queries.graph.neighbourhood import neighbourhood
 from annotator.queries.graph.overview import overview
 from annotator.queries.graph.paths import LONGEST_PATH, shortest_paths
@@ -156,9 +157,7 @@ def _walk(start: int, arcs: Sequence[Arc]) -> list[int]:
 
 def _hits(project: Project, text: str, most: int, type_id: int | None = None) -> list[Any]:
     types = project.catalogue.types.by_id
-    return [
-        (*hit, types[hit.entity.type_id]) for hit in queries.search(project, text, most, type_id)
-    ]
+    return [(*hit, types[hit.entity.type_id]) for hit in search(project, text, most, type_id)]
 
 
 def _largest_first(counts: dict[int, int], terms: dict[int, Any]) -> list[tuple[Any, int]]:

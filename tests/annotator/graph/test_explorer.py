@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 from annotator.actions.base import writing
 from annotator.actions.review.proposals import replace_proposals
 from annotator.actions.review.verdicts import record_verdict
-from annotator.queries.graph.entities import search
+from annotator.queries.graph.names import search
 from extraction.types import Prediction, Triple
 from tests.cast import load, make_project, version
 from tests.firms import FIRM, SUPPLIES, fact_between, named, state, stating, tabulate
