@@ -58,6 +58,11 @@ def catch_up(project: Project) -> Caught:
     return Caught(report, report.submissions - before, until, basis)
 
 
+def not_yet_summed(project: Project) -> int:
+    summed = AgreementSoFar.objects.filter(project=project).values_list("sums__0", flat=True)
+    return tally(project, "annotations").of(_SUBMITTED) - int(summed.first() or 0)
+
+
 def shown_examples(report: AgreementReport, confusion: Confusion) -> list[int]:
     """Not a passage that is still open, whose labels are secret."""
     passages = Passage.objects.filter(pk__in=report.examples[confusion])

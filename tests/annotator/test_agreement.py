@@ -10,7 +10,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from annotator.actions.agreement import agreement
 from annotator.models import AgreementSoFar, Annotation
-from annotator.queries.agreement import catch_up
+from annotator.queries.agreement import catch_up, not_yet_summed
 from extraction.types import Mention, Triple
 from tests.cast import load, make_project
 from tests.texts import BEARING, LEAK, MEASURE, MEASURE_FAULT, PUMP, record
@@ -130,3 +130,11 @@ def test_stored_sums_give_what_a_fresh_count_does(project, first, second, monkey
     assert newly_read() == 4
     Annotation.objects.filter(pk=late.pk).delete()
     assert newly_read() == 3
+
+
+def test_a_large_import_sums_its_own_annotations(project, monkeypatch):
+    monkeypatch.setattr("annotator.actions.agreement._WORTH_STORING", 1)
+    monkeypatch.setattr("annotator.actions.agreement._TOO_MANY_FOR_A_PAGE", 1)
+    load(project, *(record(LEAK, PUMP, annotator=name) for name in "ab"))
+    caught = catch_up(project)
+    assert (caught.report.submissions, caught.newly_read, not_yet_summed(project)) == (2, 0, 0)

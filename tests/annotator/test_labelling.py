@@ -170,5 +170,5 @@ def test_opening_the_page_takes_a_fixed_number_of_queries(
 ):
     load(project, LEAK, *(f"第{n}台水泵漏水。" for n in range(30)))
     annotation = first.claim()
-    with django_assert_num_queries(8):
+    with django_assert_num_queries(7):
         first.open("annotation", annotation.pk)

@@ -10,6 +10,7 @@ from django.core.files import File
 from django.utils.functional import lazy
 from django.utils.translation import gettext_noop, override
 
+from annotator.actions.agreement import sum_ahead
 from annotator.actions.base import RefusedError, log, refusing, writing
 from annotator.actions.imports.checks import check_size, check_survey, checked
 from annotator.actions.imports.options import ImportOptions as ImportOptions
@@ -92,6 +93,7 @@ def import_entries(
         finally:  # a cancelled import keeps what it has stored
             _finish(project, result)
         yield result
+    sum_ahead(project)
 
 
 def survey_of(project: Project, entry: Entry, reading: Reading, options: ImportOptions) -> Survey:
