@@ -62,7 +62,7 @@ def _installed() -> set[str]:
 
 def _recount() -> None:
     execute("DELETE FROM annotator_nameblock", None)
-    execute(_list_names("r", "1", "FROM annotator_entity r"), None)
+    execute(_list_names("r", "1", "FROM (SELECT * FROM annotator_entity ORDER BY id) r"), None)
     execute("DELETE FROM annotator_tally", None)
     execute("DELETE FROM annotator_agreementsofar", None)  # it is checked against the tallies
     execute(f"UPDATE annotator_passage SET waiting = {WAITING} WHERE waiting <> {WAITING}", None)
@@ -135,13 +135,17 @@ def _count_waiting(row: str, sign: str, source: str) -> str:
 
 
 def _list_names(row: str, sign: str, source: str) -> str:
-    ids, keys, grouped = f"CAST({row}.id AS TEXT)", f"{row}.key", ""
+    """A block has the id of its first entity, so that it is the same when it is made afresh."""
+    first, ids, keys, grouped = f"{row}.id", f"CAST({row}.id AS TEXT)", f"{row}.key", ""
     if source:
-        joined = "group_concat" if connection.vendor == "sqlite" else "string_agg"
-        ids, keys, grouped = f"{joined}({ids}, ' ')", f"{joined}({keys}, ' ')", "GROUP BY 1, 2"
+        joined = "string_agg({}, ' ' ORDER BY r.id)"
+        if connection.vendor == "sqlite":  # which takes them in the order of the source
+            joined = "group_concat({}, ' ')"
+        first, grouped = f"min({first})", "GROUP BY 2, 3"
+        ids, keys = joined.format(ids), joined.format(keys)
     return f"""
-        INSERT INTO annotator_nameblock (project_id, number, ids, keys)
-        SELECT {row}.project_id, {row}.id / {NameBlock.SIZE}, {ids}, {keys} {source}
+        INSERT INTO annotator_nameblock (id, project_id, number, ids, keys)
+        SELECT {first}, {row}.project_id, {row}.id / {NameBlock.SIZE}, {ids}, {keys} {source}
         WHERE 1 = 1 {grouped} ON CONFLICT (project_id, number) DO UPDATE
         SET ids = annotator_nameblock.ids || ' ' || excluded.ids,
             keys = annotator_nameblock.keys || ' ' || excluded.keys

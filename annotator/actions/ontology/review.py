@@ -53,8 +53,10 @@ def _tidy(passages: Collection[int]) -> None:
         place = _place(proposal)
         if (place, proposal.version_id) in seen:
             proposal.delete()
-        elif place in verdicts and not (proposal.verdict_id and proposal.upheld):
-            verdicts[place].link_proposals()
+        elif (verdict := verdicts.get(place)) and (
+            proposal.verdict_id is None or verdict.accepted != proposal.upheld
+        ):
+            verdict.link_proposals()
         seen.add((place, proposal.version_id))
 
 
