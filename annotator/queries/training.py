@@ -32,7 +32,6 @@ from ontology.editions import additions_since
 from ontology.labels import unpack, without_retired
 
 _WORTH_A_TRAINING = 50  # triples at first; later, annotations and verdicts
-_NOT_OPEN = [state for state in Passage.State if state != Passage.State.OPEN]
 
 Judged = defaultdict[int, dict[bool, set[Triple]]]
 
@@ -75,12 +74,19 @@ def active_version(project: Project, kind: str) -> ModelVersion | None:
 
 def has_something_to_learn(project: Project, kind: str | None = None) -> bool:
     """For that model, or for either. The bag model asks less."""
-    worked_on = trainable(project).filter(state__in=_NOT_OPEN)
-    has_triples = worked_on.filter(Exists(Evidence.objects.filter(passage=OuterRef("pk")))).exists()
+    evidence = Exists(Evidence.objects.filter(passage=OuterRef("pk")))
+    has_triples = tally(project, "evidence").of(True) > 0 and _any_worked_on(project, Q(evidence))
     if kind == ModelKind.JOINT:
-        return has_triples and worked_on.filter(complete=True).exists()
+        has_complete = tally(project, "passages").of(None, Split.TRAIN, True) > 0
+        return has_triples and has_complete and _any_worked_on(project, Q(complete=True))
     tables = project.documents.filter(is_table=True)
     return has_triples or (tables.exists() and trainable(project).exists())
+
+
+def _any_worked_on(project: Project, wanted: Q) -> bool:
+    """A state at a time, the likeliest first, so that the search ends at once."""
+    states = Passage.State.SETTLED, Passage.State.IN_REVIEW, Passage.State.DISPUTED
+    return any(trainable(project).filter(wanted, state=state).exists() for state in states)
 
 
 def training_is_due(project: Project) -> bool:

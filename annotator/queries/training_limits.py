@@ -12,7 +12,9 @@ MOST_SCORED = 5_000  # of validation, and of test
 
 def by_lot(passages: QuerySet[Passage], most: int) -> list[int]:
     """Ids. A text's lot never changes, so one sample is much like the last."""
-    return list(passages.order_by("digest", "id").values_list("id", flat=True)[:most])
+    ids = passages.values_list("id", flat=True)
+    found = list(ids[: most + 1])
+    return found if len(found) <= most else list(ids.order_by("digest", "id")[:most])
 
 
 def latest_and_by_lot(project: Project, passages: QuerySet[Passage], most: int) -> list[int]:
