@@ -21,7 +21,7 @@ from typing import Any
 from benchmarks.driving import Site
 from benchmarks.reports import table
 
-_SAID = {"repeated": "Triples already here", "false": "marked as false", "again": "repeat one of"}
+_SAID = {"repeated": "Triples repeated", "false": "marked as false", "again": "repeat one of"}
 
 
 def main() -> None:
