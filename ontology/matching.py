@@ -1,7 +1,6 @@
-"""Fitting a file's labels to an ontology, and finding what the ontology would need for them."""
+"""Fitting a file's labels to an ontology."""
 
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,23 +11,17 @@ from django.utils.translation import gettext as _
 
 from extraction.formats.record import Record
 from extraction.text.names import fold
-from extraction.types import Labels, Language, Mention, Prediction, Triple
+from extraction.types import Labels, Mention, Prediction, Triple
 from ontology.catalogue import Catalogue
 from ontology.labels import check_mention, check_triple, checked
 from ontology.spec import (
     OntologyError,
-    OntologySpec,
-    PairsSpec,
-    RelationSpec,
-    TermSpec,
     is_usable_name,
 )
 
 NO_RELATION = "NA"
 # What data sets call the class of pairs that have none of their relations.
 _NEGATIVES = {"na", "none", "no_relation", "norelation", "other", "无", "无关系", "其他", "其它"}
-_SAME_AS = {"共指", "同指", "别名", "sameas", "coreference", "coref"}
-_ANY_TYPE: dict[Language, str] = {"zh": "实体", "en": "Thing"}
 
 
 @dataclass(frozen=True)
@@ -61,19 +54,19 @@ class Usage:
 
 class Matcher:
     def __init__(self, catalogue: Catalogue, mapping: Mapping) -> None:
-        self.catalogue, self._mapping = catalogue, mapping
+        self.catalogue, self.mapping = catalogue, mapping
         self._types = {fold(old): new for old, new in mapping.type_map.items()}
         self._relations = {fold(old): new for old, new in mapping.relation_map.items()}
 
     def check(self) -> None:
         """A label can be mapped only to one that is there, or is to be added."""
-        mapping = self._mapping
+        mapping = self.mapping
         for name in filter(None, self._types.values()):
-            if not (self.catalogue.types.find(name) or self._adds(name, mapping.add_types)):
+            if not (self.catalogue.types.find(name) or self.adds(name, mapping.add_types)):
                 raise OntologyError(_("The ontology has no entity type “%s”.") % name)
         for name in filter(None, self._relations.values()):
             known = self.catalogue.relations.find(name) or _is_negative(name)
-            if not (known or self._adds(name, mapping.add_relations)):
+            if not (known or self.adds(name, mapping.add_relations)):
                 raise OntologyError(_("The ontology has no relation “%s”.") % name)
 
     def type_name(self, spelling: str) -> str:
@@ -98,53 +91,6 @@ class Matcher:
         ]
         stand_in = self.type_name(self._types.get("", ""))
         return possible[0] if len(possible) == 1 else (head or stand_in, tail or stand_in)
-
-    def additions(self, usage: Usage, language: Language) -> OntologySpec | None:
-        """The types and pairs that are to be added, if there are any."""
-        mapping, catalogue = self._mapping, self.catalogue
-        types: dict[str, str] = {}
-        relations: dict[str, str] = {}
-        pairs: defaultdict[str, dict[PairsSpec, None]] = defaultdict(dict)
-        for name in map(self.type_name, usage.types):
-            if not catalogue.types.find(name) and self._adds(name, mapping.add_types):
-                types.setdefault(fold(name), name)
-        for *spellings, relation in ((head, tail, name) for head, name, tail in usage.shapes):
-            relation = self.relation_name(relation)
-            is_new = not catalogue.relations.find(relation)
-            head, tail = map(self.type_name, spellings)
-            if relation == NO_RELATION or (
-                is_new and not self._adds(relation, mapping.add_relations)
-            ):
-                continue
-            if any(
-                spelling and not name
-                for spelling, name in zip(spellings, (head, tail), strict=True)
-            ):
-                continue
-            head, tail = self.type_pair(head, relation, tail)
-            if is_new and not (head and tail):
-                stand_in = self.type_name(_ANY_TYPE[language])
-                head, tail = head or stand_in, tail or stand_in
-                if not catalogue.types.find(stand_in):
-                    types.setdefault(fold(stand_in), stand_in)
-            head, tail = (types.get(fold(name), name) for name in (head, tail))
-            usable = all(fold(name) in types or catalogue.types.find(name) for name in (head, tail))
-            asked = is_new or fold(head) in types or fold(tail) in types or mapping.extend_ontology
-            # One file of a batch may have added the label already.
-            asked = asked or self._adds(relation, mapping.add_relations)
-            asked = asked or any(self._adds(name, mapping.add_types) for name in (head, tail))
-            if usable and asked and not catalogue.schema.allows(head, relation, tail):
-                name = relations.setdefault(fold(relation), relation)
-                pairs[name][PairsSpec((head,), (tail,))] = None
-        if not (types or pairs):
-            return None
-        return OntologySpec(
-            entity_types=tuple(map(TermSpec, types.values())),
-            relations=tuple(
-                RelationSpec(name, same_as=_means_same_as(name, catalogue), pairs=tuple(used))
-                for name, used in pairs.items()
-            ),
-        )
 
     def fit(self, record: Record) -> None:
         """Give the record the ontology's own names and types. What cannot fit is reported on it."""
@@ -177,8 +123,8 @@ class Matcher:
             return checked(labels, record.text, self.catalogue) == labels
         return False
 
-    def _adds(self, name: str, asked: list[str]) -> bool:
-        is_asked = self._mapping.extend_ontology or fold(name) in map(fold, asked)
+    def adds(self, name: str, asked: list[str]) -> bool:
+        is_asked = self.mapping.extend_ontology or fold(name) in map(fold, asked)
         return is_asked and is_usable_name(name)
 
     def _fitted(self, record: Record, triples: Iterable[Triple]) -> list[Triple]:
@@ -262,8 +208,3 @@ def _complaint(check: Callable[..., object], *arguments: Any) -> str:
 
 # The check runs again when its complaint is read, and so speaks the reader's language.
 _why = lazy(_complaint, str)
-
-
-def _means_same_as(name: str, catalogue: Catalogue) -> bool:
-    """Of a relation that is about to be added."""
-    return not catalogue.relations.find(name) and re.sub(r"[\W_]", "", fold(name)) in _SAME_AS

@@ -16,6 +16,18 @@ def shared_by(documents: Any, passage: str = "pk") -> Q:
     return Q((f"{passage}__in", copies)) if copies.exists() else Q()
 
 
+def is_shared_by(documents: Any, passage: str = "pk") -> Q:
+    """As `shared_by`, for rows that something else has found: it looks each one up."""
+    copies = Copy.objects.filter(document__in=documents)
+    return Q(Exists(copies.filter(passage=OuterRef(passage)))) if copies.exists() else Q()
+
+
+def passage_ids(documents: Any) -> QuerySet[Any, int]:
+    """Their own and those that they share, straight from two indexes."""
+    own = Passage.objects.filter(document__in=documents).values_list("pk", flat=True)
+    return own.union(Copy.objects.filter(document__in=documents).values_list("passage"), all=True)
+
+
 def only_in(document: Document) -> QuerySet[Passage]:
     """The passages that would go with it."""
     return document.passages.filter(~Exists(Copy.objects.filter(passage=OuterRef("pk"))))

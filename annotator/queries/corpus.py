@@ -20,7 +20,7 @@ from annotator.models import (
     Tally,
     Verdict,
 )
-from annotator.queries.copies import heirs, only_in, shared_by
+from annotator.queries.copies import heirs, is_shared_by, only_in, passage_ids
 from annotator.queries.imports import IMPORTED_LABELS, rows_of
 from annotator.queries.paging import Listing, is_few
 from annotator.queries.tallies import tally
@@ -81,14 +81,15 @@ def documents(project: Project, search: Search, *order: str) -> Listing:
 
 
 def passages(project: Project, search: Search, document: int | None = None) -> Listing:
-    inside = Q() if document is None else Q(document=document) | shared_by([document])
-    scope = Passage.objects.filter(inside) if inside else project.passages.all()
-    found = project.passages.filter(_narrowed(search), holds_all("text", search.text), inside)
-    listing = Listing(found.order_by("id").prefetch_related("document"), scope)
+    found = project.passages.filter(_narrowed(search), holds_all("text", search.text))
+    listing = Listing(found.order_by("id").prefetch_related("document"), project.passages.all())
+    if document is not None and not is_shared_by([document]):
+        own = Passage.objects.filter(document=document)
+        listing = replace(listing.filter(Q(document=document)), scope=own)
+    elif document is not None:
+        listing = _within(listing, [document])
     if search.tag:
-        holders = _tagged(project, search.tag)
-        tagged = Q(document__in=holders) | shared_by(holders)
-        listing = listing.filter(tagged).led_by(Passage.objects.filter(tagged))
+        listing = _within(listing, _tagged(project, search.tag))
     if search.state or search.split:
         splits = [search.split] if search.split else Split.values
         states = [search.state] if search.state else Passage.State.values
@@ -97,6 +98,11 @@ def passages(project: Project, search: Search, document: int | None = None) -> L
         count = tally(project, "passages").of(search.state or None, search.split or None)
         return replace(listing, count=count)
     return listing
+
+
+def _within(listing: Listing, documents: Any) -> Listing:
+    inside = listing.filter(Q(document__in=documents) | is_shared_by(documents))
+    return replace(inside, leads=[passage_ids(documents), *listing.leads])
 
 
 def _tagged(project: Project, name: str) -> QuerySet[Tag, Any]:

@@ -30,6 +30,7 @@ from extraction.formats.reading import Reading
 from extraction.formats.record import Record
 from extraction.types import Progress, Stage, no_progress
 from ontology import building
+from ontology.additions import additions
 from ontology.matching import Matcher
 
 _READING_SHARE = 0.2  # of a file's time, roughly
@@ -120,9 +121,9 @@ def _import(
         authors = _authors(project, imported.user, survey.people)
         project.ontology.refresh_from_db(fields=["revision"])
         matcher = Matcher(project.catalogue, options)
-        if additions := matcher.additions(survey.usage, project.text_language):
+        if added := additions(matcher, survey.usage, project.text_language):
             require_caught_up(project)  # or a pair that is being removed might come back
-            building.extend(project.ontology, additions)
+            building.extend(project.ontology, added)
             matcher = Matcher(project.catalogue, options)
         outcome.tag_earlier_copy()
     done = 0

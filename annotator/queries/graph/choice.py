@@ -20,7 +20,7 @@ from django.db.models.lookups import GreaterThan
 from django.utils.translation import gettext as _
 
 from annotator.models import Evidence, Fact, Project, Tag
-from annotator.queries.copies import shared_by
+from annotator.queries.copies import is_shared_by, shared_by
 from ontology.spec import OntologyError
 
 
@@ -118,8 +118,8 @@ class Choice:
         if self.tags:
             # The sum keeps SQLite from going through all the evidence of those documents.
             documents = self._documents(project)
-            evidence = evidence.alias(source=F("document") + 0, text=F("passage") + 0)
-            evidence = evidence.filter(Q(source__in=documents) | shared_by(documents, "text"))
+            evidence = evidence.alias(source=F("document") + 0)
+            evidence = evidence.filter(Q(source__in=documents) | is_shared_by(documents, "passage"))
         return evidence
 
     def count(self, project: Project, fact: str) -> Subquery:
