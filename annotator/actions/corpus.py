@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from annotator.actions.base import RefusedError, log, writing
-from annotator.models import Assignment, Document, Project, Tag
+from annotator.models import Assignment, Copy, Document, Passage, Project, Tag
 
 MOST_TAGS, LONGEST_TAG = 20, 100
 
@@ -23,6 +23,16 @@ def direct_document(
         document.goes_first = first
         document.save(update_fields=["goes_first"])
         document.passages.update(deferred=not first)
+        # A passage that several documents have goes first if any of them does.
+        shared = Passage.objects.filter(
+            pk__in=Copy.objects.filter(document=document).values("passage")
+        )
+        shared.update(deferred=not first)
+        if not first:
+            others = project.documents.filter(goes_first=True)
+            shared.filter(document__in=others).update(deferred=False)
+            wanted = Copy.objects.filter(document__in=others).values("passage")
+            Passage.objects.filter(pk__in=wanted).update(deferred=False)
         document.assignments.all().delete()
         Assignment.objects.bulk_create(Assignment(document=document, user=user) for user in people)
         names = sorted(user.username for user in people)

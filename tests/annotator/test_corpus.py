@@ -4,6 +4,7 @@ import pytest
 from celery import current_app
 
 from annotator.actions import removal
+from annotator.actions.corpus import direct_document
 from annotator.actions.imports import undoing
 from annotator.models import Annotation, Job, Passage, Proposal, Verdict
 from annotator.queries.graph.choice import Choice
@@ -167,6 +168,15 @@ def test_shared_text_has_both_documents_tags_and_outlives_the_first(project, man
     assert list(kept) == [("阀门卡滞", "b2", 2), (LEAK, "", 3)]
     assert (facts(project), later.evidence.get().line, project.annotations.count()) == (pump, 3, 1)
     assert (project.documents.get(), later.copies.count()) == (later, 0)
+
+
+def test_a_shared_passage_goes_first_while_any_of_its_documents_does(project, manager):
+    for name in "ab":
+        load(project, LEAK, name, name=f"{name}.jsonl")
+    for name, first, expected in [("b", 1, 2), ("a", 1, 3), ("a", 0, 2), ("a", 1, 3), ("b", 0, 2)]:
+        document = project.documents.get(name=f"{name}.jsonl")
+        direct_document(project, manager.user, document, first=bool(first), people=[])
+        assert project.passages.filter(deferred=False).count() == expected
 
 
 def test_a_text_comes_back_whole_after_part_of_it_was_handed_over(project, manager):
