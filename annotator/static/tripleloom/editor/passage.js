@@ -55,7 +55,7 @@ export class Passage {
   fit(sheet) {
     const bottom = (node) => node.getBoundingClientRect().bottom;
     const over = bottom(this.box) + MARGIN - bottom(sheet) + sheet.scrollTop;
-    if (over <= 0 || !this.#room) return false;
+    if (sheet.scrollHeight <= sheet.clientHeight || over <= 0 || !this.#room) return false;
     this.#spare = Math.max(0, 1 - over / this.#room);
     return true;
   }
