@@ -14,7 +14,7 @@ from benchmarks.driving import Site
 from benchmarks.model_jobs.project import create, signed_in
 from extraction.types import no_progress
 
-_LABELLED, _UNLABELLED = 80, 300  # records
+_LABELLED, _UNLABELLED = 40, 200  # records
 _TURNS = 3
 
 

@@ -1,4 +1,4 @@
-"""One size of project, of which a twentieth is labelled."""
+"""One size of project, of which a fiftieth is labelled."""
 
 import random
 import sys
@@ -14,7 +14,7 @@ from benchmarks.wide.clock import Clock
 from extraction.text.sentences import sentences
 from tests.tiny_encoder import build_tiny_encoder
 
-_ONE_LABELLED_IN = 20
+_ONE_LABELLED_IN = 50
 _LONGEST_SENTENCE = 70
 _TRIES = 5
 
