@@ -161,6 +161,7 @@ def retractions(project: Project) -> QuerySet[Ruling]:
 
 
 def retractions_about(project: Project, entity: Entity) -> QuerySet[Ruling]:
-    group = group_of(entity.pk).values("pk")
+    group = list(group_of(entity.pk).values_list("pk", flat=True))
     about = retractions(project).filter(Q(head__in=group) | Q(tail__in=group))
-    return about.select_related("head__root", "tail__root", "reviewer").order_by("-pk")
+    # Not joined: with old statistics PostgreSQL pairs every entity with every other first.
+    return about.prefetch_related("head__root", "tail__root", "reviewer").order_by("-pk")
