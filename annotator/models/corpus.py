@@ -137,6 +137,11 @@ class Passage(models.Model):
                 name="passage_in_dispute",
             ),
             models.Index(
+                fields=["project", "answer_origin"],
+                condition=Q(answer_origin="adjudication"),
+                name="passage_adjudicated",
+            ),
+            models.Index(
                 fields=["held_by"], condition=Q(held_by__isnull=False), name="passage_held"
             ),
         ]

@@ -14,14 +14,14 @@ _ASSIGNED = """
 """
 _OWN = f"{_ASSIGNED} AND assignment.user_id = %(user)s"
 _TURN = "annotator_annotation WHERE passage_id = passage.id AND annotator_id = %(user)s"
-# With an outer join for the turn, PostgreSQL expects one row, and sorts every open passage.
+# With a join or an EXISTS for the turn, PostgreSQL may read every passage or every annotation.
 _NEXT = f"""
     SELECT passage.*, (SELECT id FROM {_TURN}) AS expired_id,
       (SELECT name FROM annotator_document WHERE id = passage.document_id) AS file_name
     FROM annotator_passage passage
     WHERE passage.project_id = %(project)s AND passage.state = 'open'
       AND passage.free_seats > 0 AND passage.last_seated <> %(user)s
-      AND NOT EXISTS (SELECT 1 FROM {_TURN} AND state <> 'expired')
+      AND COALESCE((SELECT state FROM {_TURN}), 'expired') = 'expired'
       AND (passage.held_by_id IS NULL OR passage.held_by_id = %(user)s
            OR passage.held_until < %(now)s)
       AND passage.document_id {{documents}}

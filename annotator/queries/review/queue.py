@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.contrib.auth.models import User
 from django.db import connection
-from django.db.models import F, Q, QuerySet
+from django.db.models import BooleanField, F, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from annotator.models import Passage, Project, Proposal
@@ -17,10 +17,9 @@ from annotator.queries.tallies import tally
 BEST_FIRST = (F("score").desc(), F("support").desc(nulls_last=True), F("id").asc())
 
 
-def in_review_lane(path: str = "") -> Q:
-    """Not claimed for labelling. `path` leads from the model being filtered to its passage."""
-    untouched = Q((f"{path}state", Passage.State.OPEN), (f"{path}last_seated", 0))
-    return untouched | Q((f"{path}state", Passage.State.IN_REVIEW))
+def in_review_lane() -> Q:
+    """Of a passage: not claimed for labelling."""
+    return Q(state=Passage.State.OPEN, last_seated=0) | Q(state=Passage.State.IN_REVIEW)
 
 
 def waiting(project: Project) -> QuerySet[Proposal]:
@@ -30,7 +29,9 @@ def waiting(project: Project) -> QuerySet[Proposal]:
 def _waiting_among(proposals: QuerySet[Proposal]) -> QuerySet[Proposal]:
     # Not as a range of standings, which would draw SQLite to the queue's index for every query.
     unjudged = proposals.filter(verdict=None).exclude(standing=Proposal.Standing.DENIED)
-    return unjudged.filter(in_review_lane("passage__"))
+    # Nor as a join, for which PostgreSQL would hash every passage.
+    lane = Passage.objects.filter(pk=OuterRef("passage")).values(is_in=in_review_lane())
+    return unjudged.filter(Subquery(lane, BooleanField()))
 
 
 def count_waiting(project: Project, least: float = 0) -> int:
