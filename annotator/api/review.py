@@ -33,7 +33,8 @@ from annotator.queries.paging import Listing
 from annotator.queries.review import history
 from annotator.queries.review.candidates import access_passage, candidates, is_reviewable
 from annotator.queries.review.filters import IMPORTED, Wanted
-from annotator.queries.review.queue import matching
+from annotator.queries.review.queue import count_waiting, matching
+from annotator.queries.stretches import DEEPEST
 from annotator.queries.tallies import tally
 from ontology.labels import MAX_ITEMS
 
@@ -116,7 +117,9 @@ class Proposals(ProjectEndpoint):
         """
         found = matching(self.project, Wanted(**self.parameters(Queueing)))
         found = found.order_by(*found.query.order_by, "id").select_related("passage__document")
-        return self.page(found, Queueing().fields)
+        return self.page(
+            Listing(found, is_long=count_waiting(self.project) > DEEPEST), Queueing().fields
+        )
 
 
 class Verdicts(ProjectEndpoint):

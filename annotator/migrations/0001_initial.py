@@ -1681,6 +1681,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="passage",
             index=models.Index(
+                condition=models.Q(("answer_origin", "adjudication")),
+                fields=["project", "answer_origin"],
+                name="passage_adjudicated",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="passage",
+            index=models.Index(
                 condition=models.Q(("held_by__isnull", False)),
                 fields=["held_by"],
                 name="passage_held",

@@ -38,6 +38,7 @@ class Listing:
     scope: Rows | None = None
     leads: Sequence[Rows] = ()  # ids that an index finds, each set holding all the rows
     count: int | None = None  # if it is kept somewhere
+    is_long: bool = False  # known to be, so not worth counting unless it is filtered to a few
     first_look: int = FEW  # as many of the scope as can be filtered at once
 
     def filter(self, condition: Q) -> "Listing":

@@ -110,7 +110,7 @@ def _by_id(listing: Listing, place: Place, size: int, deadline: float) -> Stretc
 
 def _count(listing: Listing, deadline: float) -> int | None:
     if listing.scope is None:
-        return count_up_to(DEEPEST, listing.rows)
+        return None if listing.is_long else count_up_to(DEEPEST, listing.rows)
     if count_up_to(_MOST_COUNTED * listing.first_look // FEW, listing.scope) is None:
         return None
     walk = _Walk(listing, False, None)
