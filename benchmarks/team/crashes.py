@@ -12,7 +12,7 @@ from benchmarks.team.people import Person, lost_saves
 from benchmarks.team.project import Team
 
 HEADER = ("Failure", "Outcome", "Saves so far", "Lost", "Seconds")
-_PASSAGES = 6000
+_PASSAGES = 15_000  # enough for a failure to fall inside the import
 _DOUBLED_PROPOSALS = """SELECT count(*) FROM (SELECT 1 FROM annotator_proposal
     GROUP BY passage_id, head_start, head_end, tail_start, tail_end, relation_id, version_id
     HAVING count(*) > 1) doubled"""
