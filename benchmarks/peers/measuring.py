@@ -30,7 +30,7 @@ def measure(tool: Tool, every: Sequence[Sentence], size: int) -> Figures:
 
     project, done = plain[-1][0], list[Sentence]()
     rounds = min(size // 25, 100)
-    yield from _in_the_browser(tool, project, sentences, rounds // 4, done)
+    yield from _in_the_browser(tool, project, sentences, max(rounds // 6, 2), done)
     steps = tool.label_by_api(project, every)
     yield "Server CPU for submit and next, by the API (ms)", _cpu(tool, steps, rounds, done)
     tool.import_file(project, tool.file_of(every[size:], labelled=False))
