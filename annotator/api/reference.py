@@ -14,5 +14,6 @@ class OpenAPIDocument(SpectacularJSONAPIView):
 
     def get(self, request: Request, *arguments: Any, **named: Any) -> Response:
         if (language := get_language()) not in self._written:
-            self._written[language] = self.generator_class().get_schema(None, public=True)
+            generator: Any = self.generator_class()
+            self._written[language] = generator.get_schema(None, public=True)
         return Response(self._written[language])
