@@ -31,7 +31,7 @@ def run(site: Site, folder: Path, data: Path, count: int) -> dict[str, tuple[flo
     def command(name: str, *options: str, more: tuple[object, ...] = ()) -> None:
         clock = Clock()
         clock.command(name, SLUG, *options, *more)
-        [[seconds]], [megabytes] = (figures.values() for figures in clock.results)
+        [[seconds]], [megabytes] = clock.results.seconds.values(), clock.results.megabytes.values()
         found[f"`{' '.join([name, *options])}`"] = seconds, megabytes
 
     for kind in ModelKind.values:
