@@ -48,7 +48,7 @@ class Catalogue:
     """`schema` and `pair_ids` are what new labels may use."""
 
     def __init__(self, ontology_id: int) -> None:
-        self.edition = Edition.objects.filter(ontology=ontology_id).count()
+        self.edition = Edition.objects.filter(ontology=ontology_id, number__gte=0).count()
         # Pairs first: a type's row is never deleted, so none of them can then be missing.
         rows = AllowedPair.objects.filter(relation__ontology=ontology_id).order_by("id")
         self.all_pair_ids = list(rows.values_list("head", "relation", "tail"))

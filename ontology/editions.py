@@ -37,5 +37,28 @@ def additions_since(ontology_id: int, catalogue: Catalogue) -> defaultdict[int, 
     return additions
 
 
+def without(ontology_id: int, catalogue: Catalogue, unsought: Additions) -> int:
+    """The number of an edition that offers all but these. Runs inside the project's turn."""
+    if not any(unsought):
+        return catalogue.edition
+    types, relations = catalogue.types.by_id, catalogue.relations.by_id
+    kinds, (type_ids, pair_ids) = catalogue.schema.both_ways(unsought.kinds), _offered(catalogue)
+    offered = {
+        "types": [pk for pk in type_ids if types[pk].name not in unsought.types],
+        "pairs": [
+            [h, r, t]
+            for h, r, t in pair_ids
+            if (types[h].name, relations[r].name, types[t].name) not in kinds
+        ],
+    }
+    brought = list(Edition.objects.filter(ontology=ontology_id, number__lt=0))
+    for edition in brought:
+        if [edition.types, edition.pairs] == list(offered.values()):
+            return edition.number
+    return Edition.objects.create(
+        ontology_id=ontology_id, number=-len(brought) - 1, **offered
+    ).number
+
+
 def _offered(catalogue: Catalogue) -> tuple[list[int], list[tuple[int, int, int]]]:
     return [term.pk for term in catalogue.types.active], sorted(catalogue.pair_ids)

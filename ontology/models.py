@@ -93,7 +93,7 @@ class Edition(models.Model):
     """What labels could use before an edit, by id. The present edition has the next number."""
 
     ontology = models.ForeignKey(Ontology, models.CASCADE, related_name="+", db_index=False)
-    number = models.PositiveIntegerField()
+    number = models.IntegerField()  # below zero for one that a file brought
     types = models.JSONField()
     pairs = models.JSONField()  # [head type, relation, tail type]
 

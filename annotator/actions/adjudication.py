@@ -10,6 +10,7 @@ from annotator.actions.settling import move, settle
 from annotator.models import Flag, Passage, Project, SecondLook
 from annotator.queries.adjudication import disputes_for, opinions
 from annotator.queries.corpus import not_held_by_others
+from annotator.queries.labelling import submitted
 from extraction.types import Labels
 from ontology.labels import checked, pack
 
@@ -41,7 +42,10 @@ def adjudicate(
             raise ConflictError(message, passage.revision)
         if not disputes_for(project, user).filter(pk=passage.pk).exists():
             raise RefusedError(_("You labelled this passage, so another reviewer settles it."))
-        settle(project, passage, answer, Passage.Origin.ADJUDICATION, user, complete=complete)
+        # A reviewer chooses among what the annotators found, and they looked for no more.
+        edition = min(submitted(passage).values_list("edition", flat=True), default=None)
+        origin = Passage.Origin.ADJUDICATION
+        settle(project, passage, answer, origin, user, complete=complete, edition=edition)
         accepted = passage.verdicts.filter(accepted=True)
         overruled = [v for v in accepted if v.triple(project.catalogue) not in kept.triples]
         erase(project, user, passage, overruled)

@@ -37,6 +37,7 @@ def delete_document(
     project: Project, user: User | None, document: Document, work_seen: int | None = None
 ) -> Job | None:
     """`work_seen` is `last_work` as it was when the person was told what goes. None is now."""
+    require_no_removal(project)
     seen = last_work(only_in(document)) if work_seen is None else work_seen
     _guard_against_work_after(seen)(only_in(document))
     if rows_of(document).count() > MOST_AT_ONCE:
@@ -44,6 +45,12 @@ def delete_document(
         return enqueue(project, user, Job.Kind.REMOVE, options)
     carry_out_deletion(project, user, document, seen)
     return None
+
+
+def require_no_removal(project: Project) -> None:
+    """What that one was to leave, because another document has it too, must stay."""
+    if project.jobs.filter(kind=Job.Kind.REMOVE, state__in=Job.UNFINISHED).exists():
+        raise ConflictError(_("A document is being removed. Try again when that has finished."))
 
 
 def carry_out_deletion(
@@ -55,10 +62,13 @@ def carry_out_deletion(
 ) -> None:
     total, done = rows_of(document).count(), 0
     try:
-        drop_copies(project, document.copies.all())
-        for removed in removing(document, 0, _guard_against_work_after(work_seen)):
+        guard = _guard_against_work_after(work_seen)
+        for removed in removing(document, 0, guard):
             done += removed
-            progress("removing", done / max(total, 1))
+            progress("removing", min(1, done / max(total, 1)))
+        # Last, so that a document whose deletion is stopped keeps the text that it shares.
+        drop_copies(project, document.copies.all())
+        done += sum(removing(document, 0, guard))
     finally:
         with writing(project):
             log(project, user, "delete_document", file=document.name, rows=done)

@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 
 from annotator.actions.base import writing
+from annotator.actions.jobs.catching_up import require_caught_up
 from annotator.actions.jobs.queueing import enqueue
 from annotator.actions.seats import recount_seats
 from annotator.actions.settling import reconcile
@@ -17,6 +18,7 @@ _SETTLED_A_TRANSACTION = 20
 
 def start_reseating(project: Project, user: User) -> None:
     """Many take a job. Until it comes by, a passage is still handed out by the old number."""
+    require_caught_up(project, Job.Kind.MIGRATE)  # or it would settle labels that are being removed
     counts = tally(project, "passages")
     if sum(map(counts.of, Passage.UNDECIDED)) <= _AT_ONCE:
         reseat(project)

@@ -142,15 +142,22 @@ class Endpoint(GenericAPIView[Any]):
         listing = self._filtered(rows if isinstance(rows, Listing) else Listing(rows, scope))
         where = self.read(Paging, self.request.query_params)
         size = where.pop("page_size")
-        if where.keys() & {"after", "before"} and ("page" in where or not listing.is_by_id):
-            raise ValidationError({"after": [_("Follow `next` to go through this list.")]})
+        places = where.keys() & {"page", "before", "past"}
+        if len(places) > 1 or (places - {"page"} and not listing.is_by_id):
+            raise ValidationError({min(places): [_("Follow `next` to go through this list.")]})
         if (where.get("page", 1) - 1) * size >= DEEPEST:
             message = _("Numbered pages reach %s rows. Narrow the list, or follow `next` by id.")
             raise ValidationError({"page": [message % DEEPEST]})
         if where.get("before", END) != END:
             where["before"] = int(where["before"])
-        if {"after", "before"} <= where.keys():
-            listing = listing.filter(Q(pk__gt=where["after"]))
+        if "after" in where:
+            newer = Q(pk__gt=where["after"])
+            listing = listing.filter(newer)
+            if listing.scope is not None:
+                listing = listing.led_by(listing.scope.filter(newer))
+        start = where.pop("after", None)
+        if listing.is_by_id and not where.keys() & {"page", "before"}:
+            where["after"] = where.pop("past", start)
         found = stretch(listing, Place(**where), size)
         return Response(
             {
@@ -175,9 +182,9 @@ class Endpoint(GenericAPIView[Any]):
         if place is None:
             return None
         query = self.request.query_params.copy()
-        for name in ("after", "before", "page"):
+        for name, value in (("past", place.after), ("before", place.before), ("page", place.page)):
             query.pop(name, None)
-            if (value := getattr(place, name)) is not None:
+            if value is not None:
                 query[name] = str(value)
         return self.request.build_absolute_uri(f"?{query.urlencode()}")
 

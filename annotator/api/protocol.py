@@ -40,6 +40,9 @@ class Paging(serializers.Serializer[Any]):
     after = serializers.IntegerField(
         min_value=0, max_value=LARGEST, required=False, help_text="Only those with a greater id."
     )
+    past = serializers.IntegerField(
+        min_value=0, max_value=LARGEST, required=False, help_text="Where `next` goes on."
+    )
     before = serializers.RegexField(
         rf"^({END}|[0-9]{{1,18}})$",
         required=False,

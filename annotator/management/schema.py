@@ -10,6 +10,7 @@ from django.db.migrations.executor import MigrationExecutor
 from annotator.actions.backups.saving import copy_sqlite, safety_copy
 from annotator.actions.base import RefusedError
 from annotator.actions.locks import site_lock
+from annotator.models import triggers
 
 
 def bring_up_to_date() -> None:
@@ -25,6 +26,7 @@ def bring_up_to_date() -> None:
                 copy_sqlite(kept := safety_copy("migration", ".sqlite3"))
                 print(f"Upgrading the database. A copy of it is in {kept}.", file=sys.stderr)
             call_command("migrate", verbosity=0)
+        triggers.install()  # an upgrade may have been stopped after its migrations
 
 
 def _create_tables(executor: MigrationExecutor, migrations: Iterable[tuple[str, str]]) -> None:

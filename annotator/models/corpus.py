@@ -91,9 +91,8 @@ class Passage(models.Model):
 
     answer = models.JSONField(null=True)  # packed labels; kept while a reopened passage waits
     complete = models.BooleanField(default=False)
-    edition = models.PositiveIntegerField(
-        db_default=0, default=0
-    )  # of the ontology, for which it is complete
+    # Of the ontology, for which it is complete.
+    edition = models.IntegerField(db_default=0, default=0)
     answer_origin = models.CharField(max_length=12, choices=Origin, blank=True)
     settled_by = models.ForeignKey(
         User, models.PROTECT, null=True, related_name="+", db_index=False

@@ -26,9 +26,8 @@ class Annotation(models.Model):
     labels = models.JSONField(null=True)
     first_labels = models.JSONField(null=True)  # agreement is counted on these
     complete = models.BooleanField(default=True)
-    edition = models.PositiveIntegerField(
-        db_default=0, default=0
-    )  # of the ontology, when the turn began
+    # Of the ontology, when the turn began.
+    edition = models.IntegerField(db_default=0, default=0)
     assisted = models.BooleanField(default=False)  # suggestions were on the page
     claimed_at = models.DateTimeField(null=True)  # null for imported work
     submitted_at = models.DateTimeField(null=True)

@@ -104,7 +104,7 @@ def _week_began() -> int:
     return _hour(timezone.now() - timedelta(days=7))
 
 
-def _items(mapping: dict[Any, Any]) -> list[Any]:
+def _items(mapping: Any) -> list[Any]:
     return list(mapping.items())
 
 

@@ -12,9 +12,10 @@ from django.db.models.functions import Cast
 from annotator.models import Annotation, Download, Passage, Project, Verdict
 from annotator.models.bulk import chunks
 from annotator.queries.distant import is_outdated
-from annotator.queries.training import example_of, outgrown_editions, verdicts_by_passage
+from annotator.queries.training import example_of, verdicts_by_passage
 from extraction.formats.record import Record
 from extraction.types import Labels
+from ontology.editions import additions_since
 from ontology.labels import Unpacked
 
 _COLUMNS = (
@@ -61,8 +62,15 @@ def _by_source(
 ) -> Iterator[tuple[int, Record]]:
     catalogue = project.catalogue
     columns = ("passage", Cast("labels", TextField()), "complete", "edition", "annotator__username")
-    # A file cannot say which types nobody looked for, so such a passage is not complete in it.
-    outgrown = outgrown_editions(project)
+    additions = additions_since(project.ontology_id, catalogue)
+
+    def vouched(record: Record, complete: bool, edition: int) -> Record:
+        """Most formats cannot say what nobody looked for, so in those it is not complete."""
+        if complete:
+            record.unsought = additions[edition]
+            record.complete = not any(record.unsought)
+        return record
+
     for some in chunks(passages.order_by("id").values_list(*_COLUMNS).iterator()):
         ids = [row[0] for row in some]
         judged = verdicts_by_passage(project, Verdict.objects.filter(passage__in=ids))
@@ -86,31 +94,26 @@ def _by_source(
             edition,
             answer,
         ) in some:
-            complete = complete and edition not in outgrown
             record_id = record_id or (f"{document}:{page}:{line}" if page else f"{document}:{line}")
             if answer is not None or state == Passage.State.IN_REVIEW:
-                record = Record(
-                    text, 0, record_id, labels=unpacked[answer], complete=complete, split=split
-                )
+                record = Record(text, 0, record_id, labels=unpacked[answer], split=split)
                 if pk in judged:
                     example = example_of(text, unpacked[answer], complete, judged[pk])
                     record.labels, record.rejected = example.labels, example.rejected
-                yield source, record
+                yield source, vouched(record, complete, edition)
             elif pk not in opinions:
                 yield source, Record(text, 0, record_id, split=split)
-            for labels, vouched, edition, name in opinions.get(pk, ()):
-                vouched = vouched and edition not in outgrown
+            for labels, complete, edition, name in opinions.get(pk, ()):
                 own = Record(
-                    text, 0, record_id, labels=unpacked[labels], complete=vouched, split=split
+                    text, 0, record_id, labels=unpacked[labels], split=split, annotator=name
                 )
-                own.annotator = name
-                yield source, own
+                yield source, vouched(own, complete, edition)
 
 
 def _whole_again(found: Iterator[tuple[int, Record]]) -> Iterator[Record]:
     for _, source in groupby(found, key=itemgetter(0)):
         parts = [part for _, part in source]
-        states = {(part.labels is None, part.complete, part.split) for part in parts}
+        states = {(part.labels is None, part.complete, part.unsought, part.split) for part in parts}
         if len(parts) > 1 and len(states) == 1 and not any(part.annotator for part in parts):
             yield _joined(parts)
         else:

@@ -161,12 +161,6 @@ def example_of(
     return Example(text, labels, rejected, complete)
 
 
-def outgrown_editions(project: Project) -> set[int]:
-    """Those that lack something which the ontology has now."""
-    additions = additions_since(project.ontology_id, project.catalogue)
-    return {edition for edition, added in additions.items() if any(added)}
-
-
 def examples_of(project: Project, passage_ids: Iterable[int]) -> dict[int, Example]:
     """By id. Not one that changed meanwhile, which might be complete without its verdicts."""
     catalogue = project.catalogue

@@ -43,7 +43,9 @@ class Clock:
         with NamedTemporaryFile("r") as status:
             command = [sys.executable, "-c", _WITH_PEAK, status.name, MANAGE[1], name]
             started = time.perf_counter()
-            subprocess.check_output([*command, *map(str, arguments)], env=site and site.environment)
+            subprocess.check_output(
+                [*command, *map(str, arguments)], env=site.environment if site else None
+            )
             which = Case("command", name, case)
             self.results.seconds[which].append(time.perf_counter() - started)
             self.results.megabytes[which] = megabytes_in(Path(status.name))

@@ -38,12 +38,12 @@ def migrating(team: Team) -> None:
         "PUT", "ontology/", "merge two relations", ontology=document, migrate=True
     ):
         team.finish_jobs("merging two relations")
-    one, other = team.project.entities.order_by("id")[:2]
 
     def save() -> None:
-        address, case = f"entities/{one.pk}/keep-apart/", "while a migration runs"
-        edit = team.reviewer.call("POST", address, case, other=other.pk)
-        team.reviewer.call("POST", f"edits/{edit['id']}/undo/", case)
+        person, case = team.annotators[3], "while a migration runs"
+        own = person.call("POST", "annotations/claim/", case)
+        nothing = {"labels": {"spo_list": []}, "revision": own["revision"]}
+        person.call("PUT", f"annotations/{own['id']}/", case, **nothing)
         time.sleep(1)
 
     team.finish_jobs("merging two relations", meanwhile=save)

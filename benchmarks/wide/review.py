@@ -43,7 +43,7 @@ def by_passage(team: Team) -> None:
         revision = person.swap(f"{address}keep/", **form, revision=state["revision"]).text
         shown = person.swap(address, **form, revision=revision, complete="")
         left, address = address, leads_to(shown)
-    revision = Passage.objects.get(pk=id_in(left)).revision
+    revision = str(Passage.objects.get(pk=id_in(left)).revision)
     person.swap(f"{left}back/", rest=_NOTHING, revision=revision)
 
 

@@ -59,7 +59,7 @@ def id_in(path: str) -> int:
 
 def field(reply: requests.Response, name: str) -> str:
     """The value of the first form field of that name."""
-    return html.unescape(re.findall(rf'name="{name}"[^>]* value="([^"]*)"', reply.text)[0])
+    return html.unescape(str(re.findall(rf'name="{name}"[^>]* value="([^"]*)"', reply.text)[0]))
 
 
 def editor_state(reply: requests.Response) -> Any:

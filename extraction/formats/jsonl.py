@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import msgspec
 
 from extraction.formats.record import Record, SplitName
-from extraction.types import Labels, Mention, Prediction, Triple
+from extraction.types import Additions, Labels, Mention, Prediction, Triple
 
 _SPLITS = {"dev": "validation", "val": "validation", "valid": "validation"}
 
@@ -24,11 +24,17 @@ class _Spo(msgspec.Struct):
     score: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
 
 
+class _Unsought(msgspec.Struct):
+    types: frozenset[str] = frozenset()
+    pairs: frozenset[tuple[str, str, str]] = frozenset()
+
+
 class _Line(msgspec.Struct):
     entities: list[_Span] | None = None
     spo_list: list[_Spo] | None = None
     rejected: list[_Spo] | None = None
     complete: bool | None = None
+    complete_except: _Unsought | None = None
 
 
 def read_state(record: Record, fields: dict[str, Any]) -> None:
@@ -48,6 +54,11 @@ def read_labels(record: Record, fields: dict[str, Any]) -> None:
     listed = line.spo_list or []
     scored = any(spo.score is not None for spo in listed)
     vouched = not scored if line.complete is None else line.complete
+    if line.complete_except:
+        vouched, record.unsought = (
+            True,
+            Additions(line.complete_except.types, line.complete_except.pairs),
+        )
     record.complete = line.spo_list is not None and vouched
 
     def mention(span: _Span) -> Mention | None:
@@ -80,6 +91,9 @@ def write(record: Record) -> bytes:
             scored = (_spo(text, t) | {"score": round(s, 4)} for t, s in sorted(record.predictions))
             line["spo_list"] = [*triples, *scored]
         line["complete"] = record.complete
+        if any(record.unsought):
+            types, pairs = map(sorted, record.unsought)
+            line["complete_except"] = {"types": types, "pairs": pairs}
     if record.rejected:
         line["rejected"] = [_spo(text, triple) for triple in sorted(record.rejected)]
     if record.split:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from extraction.formats.offsets import CODE_POINTS, Ruler
 from extraction.formats.problems import Item, Problem, gettext_noop
 from extraction.text.sentences import Span
-from extraction.types import Labels, Mention, Prediction, Triple
+from extraction.types import Additions, Labels, Mention, Prediction, Triple
 
 SplitName = Literal["train", "validation", "test"]
 Spans = tuple[Span, ...]
@@ -36,6 +36,7 @@ class Record:
     places: Sequence[Place] = ()  # of running text, which goes over lines or pages
     labels: Labels | None = None  # None is unlabelled; empty is "no triples"
     complete: bool = False
+    unsought: Additions = field(default_factory=Additions)  # it is complete for all but these
     rejected: frozenset[Triple] = frozenset()
     predictions: tuple[Prediction, ...] = ()
     split: SplitName | None = None

@@ -249,3 +249,24 @@ def test_a_large_removal_is_a_job(project, manager, monkeypatch, view):
     assert project.passages.count() == 144
     remove(Job.objects.get().pk)
     assert (Job.objects.get().state, project.documents.count(), facts(project)) == ("done", 0, [])
+
+
+def test_shared_text_survives_a_deletion_that_is_stopped_or_overtaken(
+    project, manager, monkeypatch
+):
+    for name in "ab":
+        load(project, LEAK, name, name=f"{name}.jsonl")
+    earlier, later = project.documents.order_by("id")
+
+    def cancelled(stage, done):
+        raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        removal.carry_out_deletion(project, None, later, 0, cancelled)
+    assert later.copies.count() == 1
+
+    monkeypatch.setattr(removal, "MOST_AT_ONCE", 0)
+    job = removal.delete_document(project, None, earlier)
+    assert "is being removed" in manager.press("delete_document", later.pk, work_seen=0).text
+    remove(job.pk)
+    assert [passage.text for passage in later.passages.all()] == [LEAK]

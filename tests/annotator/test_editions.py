@@ -2,15 +2,18 @@
 
 import pytest
 
+from annotator.actions.exports import export
 from annotator.actions.ontology.revising import revise
+from annotator.actions.projects import create_project
 from annotator.actions.review.passages import Review, save_review
+from annotator.models import Project
 from annotator.queries import exports
 from annotator.queries.ontology.terms import document_of
 from annotator.queries.training import examples_of
 from extraction.types import Additions, Labels
 from ontology import editing
 from ontology.spec import OntologySpec, PairsSpec, RelationSpec, TermSpec, grouped
-from tests.cast import load, propose, version
+from tests.cast import bring, load, propose, version
 from tests.texts import fault, record
 
 TEXT = "水泵漏水。"
@@ -102,3 +105,23 @@ def test_merging_or_making_symmetric_adds_nothing(project, edit):
     edit(editing.merging, "entity_types", "部件单元", "性能表征")
     edit(editing.changing, "relations", "部件故障", {"symmetric": True})
     assert additions(project) == [NOTHING]
+
+
+def test_a_round_trip_keeps_what_nobody_looked_for(project, add_place):
+    load(project, record(TEXT, LEAK), record("一切正常。"))
+    add_place()
+    load(project, record("油管开裂。", LEAK))
+    copy = create_project(Project(slug="copy", name="copy"), document_of(project), None)
+    bring(copy, "all.jsonl", b"".join(export(project, None, "jsonl")))
+    assert additions(copy) == additions(project) == [PLACE, PLACE, NOTHING]
+
+
+def test_an_adjudicator_vouches_only_for_what_the_annotators_were_shown(
+    project, first, second, reviewer, add_place
+):
+    load(project, TEXT)
+    first.label(LEAK)
+    second.label()
+    add_place()
+    reviewer.settle(project.passages.get(), LEAK)
+    assert additions(project) == [PLACE]

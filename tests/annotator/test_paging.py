@@ -80,8 +80,17 @@ def test_a_script_that_follows_next_gets_every_row_once(manager):
     assert numbers(r["text"] for r in script.list("passages/?before=end&page_size=2")) == [118, 119]
     third = script.get("passages/?page=3&page_size=50")
     assert (third["count"], len(third["results"]), third["next"]) == (120, 20, None)
-    for wrong in ("passages/?page=101", "proposals/?after=1", "passages/?page_size=0"):
+    for wrong in ("passages/?page=101", "proposals/?past=1", "passages/?page_size=0"):
         script.get(wrong, 400)
+
+
+def test_after_narrows_any_list_however_it_is_paged(project, manager):
+    script, newest = Script(manager), project.passages.order_by("-id")[5].pk
+    page = script.get(f"passages/?after={newest}&page_size=3")
+    following = script.get(page["next"].removeprefix("http://testserver"))
+    second = script.get(f"passages/?after={newest}&page_size=3&page=2")
+    assert (page["count"], following["count"], following["results"]) == (5, 5, second["results"])
+    assert script.get("proposals/?after=1")["results"] == []
 
 
 def test_a_yes_or_no_filter_takes_nothing_else(manager):

@@ -1,5 +1,6 @@
 from django.db import connection
 
+from annotator.management.schema import bring_up_to_date
 from annotator.models import Tally, triggers
 from annotator.queries.status import status
 from tests.cast import load, propose, version
@@ -26,3 +27,12 @@ def test_counting_afresh_gives_what_the_triggers_kept(project, reviewer):
     connection.check_constraints()
     triggers.install()
     assert (stored(), status(project).proposals_pending) == (kept, 1)
+
+
+def test_the_next_command_puts_back_triggers_that_an_upgrade_left_out(project):
+    connection.check_constraints()
+    triggers.remove()
+    load(project, LEAK)
+    connection.check_constraints()
+    bring_up_to_date()
+    assert status(project).passages == 1

@@ -7,10 +7,11 @@ from django.contrib.auth.models import User
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from annotator.actions.base import ConflictError, RefusedError, log, writing
+from annotator.actions.base import ConflictError, RefusedError, log
 from annotator.actions.graph.filing import reclaim_rulings, refile
 from annotator.actions.graph.linking import links_to
 from annotator.actions.graph.merging import redirect, release
+from annotator.actions.jobs.catching_up import editing_the_graph
 from annotator.models import Edit, Entity, Evidence, Project, Ruling
 from annotator.models.bulk import chunks
 from annotator.models.graph import LONGEST_NAME
@@ -37,7 +38,7 @@ class RetractedError(ConflictError):
 
 def rename(project: Project, user: User | None, entity: Entity, name: str) -> Edit:
     """The old name stays as an alias, so that text which uses it still leads here."""
-    with writing(project):
+    with editing_the_graph(project):
         root = root_of(entity.pk)
         named = _named(project, root, name)
         if root.name == name.strip():
@@ -51,7 +52,7 @@ def rename(project: Project, user: User | None, entity: Entity, name: str) -> Ed
 
 
 def add_alias(project: Project, user: User | None, entity: Entity, name: str) -> Edit:
-    with writing(project):
+    with editing_the_graph(project):
         root = root_of(entity.pk)
         named = _named(project, root, name)
         if (named.root_id or named.pk) == root.pk:
@@ -62,7 +63,7 @@ def add_alias(project: Project, user: User | None, entity: Entity, name: str) ->
 
 def remove_alias(project: Project, user: User | None, alias: Entity) -> Edit:
     """The facts that were stated under that name leave with it."""
-    with writing(project):
+    with editing_the_graph(project):
         alias = Entity.objects.get(pk=alias.pk)
         if alias.merged_into is None:
             raise ConflictError(_("That name is no longer an alias."))
@@ -80,7 +81,7 @@ def merge(
     despite_retractions: bool = False,
 ) -> Edit:
     """`into` keeps its name and its id."""
-    with writing(project):
+    with editing_the_graph(project):
         entity, into = root_of(entity.pk), root_of(into.pk)
         require_mergeable(project, entity, into, despite_retractions)
         redirect(project, entity.pk, into.pk)
@@ -91,7 +92,7 @@ def split(
     project: Project, user: User | None, entity: Entity, evidence: Collection[int], name: str
 ) -> Edit:
     """The chosen evidence goes to the entity of that name, which may be new."""
-    with writing(project):
+    with editing_the_graph(project):
         root = root_of(entity.pk)
         named = _named(project, root, name)
         if (named.root_id or named.pk) == root.pk:
@@ -111,7 +112,7 @@ def split(
 
 def keep_apart(project: Project, user: User | None, entity: Entity, other: Entity) -> Edit:
     """They are no longer suggested as duplicates."""
-    with writing(project):
+    with editing_the_graph(project):
         return _record(project, user, Kind.KEEP_APART, root_of(entity.pk), root_of(other.pk))
 
 

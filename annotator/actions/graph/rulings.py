@@ -9,6 +9,7 @@ from annotator.actions.base import ConflictError, RefusedError, log, writing
 from annotator.actions.graph.evidence import linked, remove_evidence
 from annotator.actions.graph.facts import Edge
 from annotator.actions.graph.filing import edges_of, follow_rulings
+from annotator.actions.jobs.catching_up import editing_the_graph
 from annotator.models import Evidence, Fact, Project, Ruling
 from annotator.models.graph import LONGEST_NAME
 from extraction import types
@@ -18,7 +19,7 @@ from ontology.labels import check_types
 
 def rule(project: Project, user: User | None, edge: Edge, *, holds: bool) -> Ruling:
     """An assertion is evidence by itself. A retraction keeps the evidence, and sets it aside."""
-    with writing(project):
+    with editing_the_graph(project):
         claim = edge.claim(project)
         latest = project.rulings.filter(claim=claim).order_by("id").last()
         if latest and latest.holds == holds:

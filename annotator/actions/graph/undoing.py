@@ -6,9 +6,10 @@ from django.contrib.auth.models import User
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from annotator.actions.base import ConflictError, log, writing
+from annotator.actions.base import ConflictError, log
 from annotator.actions.graph.edits import move_links, require_mergeable
 from annotator.actions.graph.merging import redirect, release
+from annotator.actions.jobs.catching_up import editing_the_graph
 from annotator.models import Edit, Entity, Evidence, Project
 from annotator.models.bulk import chunks
 from annotator.models.graph import key_of
@@ -16,7 +17,7 @@ from annotator.queries.graph.entities import group_of, is_in_use, root_of
 
 
 def undo(project: Project, user: User | None, edit: Edit) -> None:
-    with writing(project):
+    with editing_the_graph(project):
         edit = project.edits.get(pk=edit.pk)
         if edit.undone:
             return

@@ -16,6 +16,7 @@ from annotator.queries.imports import IMPORTED_LABELS
 from annotator.queries.labelling import submitted
 from extraction.formats.record import Record
 from extraction.types import Labels, Prediction
+from ontology import editions
 from ontology.labels import MAX_ITEMS, pack, unpack
 
 _DIFFERENT = gettext_noop("This text already has different labels, which were kept.")
@@ -72,7 +73,15 @@ class Attaching:
         else:
             snapshots.keep(self._import, [passage])
             answer = pack(labels, project.catalogue)
-            settle(project, passage, answer, Passage.Origin.IMPORT, self._user, complete=complete)
+            settle(
+                project,
+                passage,
+                answer,
+                Passage.Origin.IMPORT,
+                self._user,
+                complete=complete,
+                edition=self._edition(part),
+            )
             self._counts.triples += len(labels.triples - before.triples)
 
     def _add_annotation(self, passage: Passage, part: Record, annotator: User) -> None:
@@ -91,7 +100,7 @@ class Attaching:
             annotation.submitted_at = timezone.now()
         annotation.passage, annotation.state = passage, Annotation.State.SUBMITTED
         annotation.labels, annotation.complete = packed, part.complete and labels == part.labels
-        annotation.edition = project.catalogue.edition
+        annotation.edition = self._edition(part)
         annotation.revision += 1
         annotation.save()
         log(project, self._user, IMPORTED_LABELS, passage, annotation=annotation.pk, labels=packed)
@@ -99,6 +108,9 @@ class Attaching:
             reconcile(project, passage, changed=annotation)
         recount_seats(project, Passage.objects.filter(pk=passage.pk))
         self._counts.triples += len(labels.triples - before.triples)
+
+    def _edition(self, part: Record) -> int:
+        return editions.without(self._project.ontology_id, self._project.catalogue, part.unsought)
 
     def _added_to(self, stored: Labels, stored_is_complete: bool, part: Record) -> Labels | None:
         """The stored labels with the imported ones, or None if they are to stay as they are."""

@@ -65,7 +65,7 @@ def _shared_out(record: Record, texts: list[str]) -> list[Record]:
     parts, complete = [], record.completeness(starts[:-1])
     for index, (text, start) in enumerate(zip(texts, starts, strict=False)):
         part = Record(text, record.line, split=record.split, annotator=record.annotator)
-        part.complete = complete[index]
+        part.complete, part.unsought = complete[index], record.unsought
         # Mentions alone would take the passage out of labelling and teach the models nothing.
         if part.complete or triples[index] or (mentions[index] and rejected[index]):
             part.labels = Labels(

@@ -1,6 +1,7 @@
 """Records become passages, or find the passages that already hold their text."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 
 from django.contrib.auth.models import User
 
@@ -16,6 +17,7 @@ from annotator.actions.imports.survey import Survey
 from annotator.models import Passage
 from extraction.batching import batched
 from extraction.formats.record import Record
+from ontology import editions
 
 _ATTACHED_A_TRANSACTION = 10
 
@@ -55,7 +57,8 @@ def _store(
 ) -> list[tuple[int, Record]]:
     """Returns what is left to attach, by passage."""
     counts, sources = outcome.counts, [source for source in batch if source.spans]
-    edition = outcome.project.catalogue.edition
+    project = outcome.project
+    edition_without = cache(partial(editions.without, project.ontology_id, project.catalogue))
     known = known_passages(outcome.project, {source.digest for source in sources})
     outcome.note_copies(_found_again(sources, known))
     holders: dict[int, Sequence[Known | Draft]] = {**known}
@@ -71,6 +74,7 @@ def _store(
         elif record.is_bare or source.digest in known:
             counts.known_texts += 1
         passages, author = holders[source.digest], authors.get(record.annotator)
+        edition = edition_without(record.unsought)
         for passage, part in zip(passages, slices(record, [p.text for p in passages]), strict=True):
             added: int | None = None
             if isinstance(passage, Draft):

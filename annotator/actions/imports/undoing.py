@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from annotator.actions.base import ConflictError, RefusedError, log, writing
 from annotator.actions.imports import snapshots
 from annotator.actions.jobs.queueing import enqueue
-from annotator.actions.removal import MOST_AT_ONCE, drop_copies, removing
+from annotator.actions.removal import MOST_AT_ONCE, drop_copies, removing, require_no_removal
 from annotator.actions.seats import CLAIM_LASTS
 from annotator.models import (
     Annotation,
@@ -34,6 +34,7 @@ def undo(project: Project, user: User | None, imported: Import) -> Job | None:
     """Types and members that it added stay."""
     if reason := obstacle(imported, user):
         raise RefusedError(reason)
+    require_no_removal(project)
     if _size(imported) > MOST_AT_ONCE:
         return enqueue(
             project, user, Job.Kind.REMOVE, {"name": imported.name, "import": imported.pk}

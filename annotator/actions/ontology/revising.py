@@ -85,6 +85,8 @@ def revise(
         if impact.migration.narrows:
             if project.jobs.filter(kind=Job.Kind.IMPORT, state=Job.State.RUNNING).exists():
                 raise RefusedError(_("An import is running. Try again when it has finished."))
+            if project.jobs.filter(kind=Job.Kind.RESEAT).exclude(state=Job.State.DONE).exists():
+                raise RefusedError(_("The new number of annotators is still being applied."))
             ontology.narrowed += 1
         ontology.guidelines = impact.guidelines or ontology.guidelines
         ontology.save(update_fields=["narrowed", "guidelines"])

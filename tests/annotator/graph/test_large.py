@@ -111,6 +111,11 @@ def test_jobs_count_and_carry_out_an_ontology_edit(project, manager, monkeypatch
     answer = {"document": asked["document"], "warned": asked["warned"]}
     page = manager.press("confirm_ontology", revision=project.ontology.revision, **answer)
     assert "catching up" in page.text
+    manager.press("rename", project.entities.get(name="甲").pk, name="甲厂")
+    manager.press("retract", project.facts.first().pk)
+    manager.press("settings", name="renamed", annotators=1)
+    assert not (project.edits.exists() or project.rulings.exists())
+    assert not project.changes.filter(action="change_settings").exists()
     work(project)
     project.ontology.refresh_from_db()
     assert {relation for _, relation, _ in facts(project)} == {"Owns"}
