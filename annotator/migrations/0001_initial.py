@@ -493,7 +493,7 @@ class Migration(migrations.Migration):
                 ("held_until", models.DateTimeField(null=True)),
                 ("answer", models.JSONField(null=True)),
                 ("complete", models.BooleanField(default=False)),
-                ("edition", models.PositiveIntegerField(db_default=0, default=0)),
+                ("edition", models.IntegerField(db_default=0, default=0)),
                 (
                     "answer_origin",
                     models.CharField(
@@ -989,7 +989,7 @@ class Migration(migrations.Migration):
                 ("labels", models.JSONField(null=True)),
                 ("first_labels", models.JSONField(null=True)),
                 ("complete", models.BooleanField(default=True)),
-                ("edition", models.PositiveIntegerField(db_default=0, default=0)),
+                ("edition", models.IntegerField(db_default=0, default=0)),
                 ("assisted", models.BooleanField(default=False)),
                 ("claimed_at", models.DateTimeField(null=True)),
                 ("submitted_at", models.DateTimeField(null=True)),

@@ -88,7 +88,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("number", models.PositiveIntegerField()),
+                ("number", models.IntegerField()),
                 ("types", models.JSONField()),
                 ("pairs", models.JSONField()),
                 (

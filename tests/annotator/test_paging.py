@@ -16,7 +16,7 @@ RARE = [3, 4, 58, 119]
 def long_lists(monkeypatch, project):
     monkeypatch.setattr(paging, "FEW", 5)
     monkeypatch.setattr(stretches, "_SECONDS", 0)
-    monkeypatch.setattr(paging.Listing.__init__, "__defaults__", (None, (), None, 30))
+    monkeypatch.setattr(paging.Listing.__init__, "__defaults__", (None, (), None, False, 30))
     load(project, *({"text": f"第{n}条{'罕见' * (n in RARE)}记录。"} for n in range(120)))
 
 

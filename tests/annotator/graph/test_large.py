@@ -114,7 +114,7 @@ def test_jobs_count_and_carry_out_an_ontology_edit(project, manager, monkeypatch
     manager.press("rename", project.entities.get(name="甲").pk, name="甲厂")
     manager.press("retract", project.facts.first().pk)
     manager.press("settings", name="renamed", annotators=1)
-    assert not (project.edits.exists() or project.rulings.exists())
+    assert (project.edits.count(), project.rulings.count()) == (0, 0)
     assert not project.changes.filter(action="change_settings").exists()
     work(project)
     project.ontology.refresh_from_db()
