@@ -51,7 +51,7 @@ def test_the_loop_runs_from_commands_alone(run, tmp_path, encoder):
     assert (counts["passages"], counts["settled_triples"]) == (90, 50)
     assert counts["proposals_pending"] > 20
     assert not Project.objects.get().proposals.exclude(passage__split="train").exists()
-    assert "read 0 passages" in run("predict", "cli")
+    assert "Joint extractor has nothing new to read" in run("predict", "cli")
 
     for model in ("joint", "bag"):
         extracted = run("extract", "cli", tmp_path / "test.jsonl", "--model", model)

@@ -70,7 +70,7 @@ def retrained(manager):
 def test_a_version_is_explained_tried_and_downloaded(seeded, manager, tmp_path):
     load(seeded, *LINES[30:40], record("经拆解，水泵已经过热，并无他事。"), split="validation")
     before = manager.open("models")
-    assert (before.context["plan"].triples, "and there are 10" in before.text) == (30, True)
+    assert (before.context["plan"].triples, "there are 10" in before.text) == (30, True)
     trained = retrained(manager)
     assert (trained.active, trained.calibration) == (True, None)
     assert trained.losses[0] > trained.losses[-1]

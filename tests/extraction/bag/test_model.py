@@ -65,7 +65,7 @@ def test_each_preset_overfits_saves_and_reloads(preset, tmp_path):
 def test_the_papers_comparisons_and_ablations_are_other_models_that_learn_too(variant):
     model = train(CORPUS, [], [], SCHEMA, quick("paper", **VARIANTS[variant]))
     assert model.extract(TEXTS) != trained("paper").extract(TEXTS)
-    assert triples(model.extract(["水泵出现漏水。", "阀门没有过热。"])) == [
+    assert triples(model.extract(["水泵出现漏水。", "阀门没有过热。"], 0.5)) == [
         CORPUS[0].labels.triples,
         set(),
     ]
