@@ -38,7 +38,7 @@ class Listing:
     scope: Rows | None = None
     leads: Sequence[Rows] = ()  # ids that an index finds, each set holding all the rows
     count: int | None = None  # if it is kept somewhere
-    is_long: bool = False  # known to be, so not worth counting unless it is filtered to a few
+    is_long: bool = False  # likely to be, and slow to count
     first_look: int = FEW  # as many of the scope as can be filtered at once
 
     def filter(self, condition: Q) -> "Listing":
@@ -49,7 +49,7 @@ class Listing:
 
     def if_short(self) -> "Listing | None":
         """With no scope and a count, if all its rows are quick to find."""
-        if self.count is not None and self.count > FEW:
+        if self.is_long or (self.count is not None and self.count > FEW):
             return None
         for lead in self.leads:
             if len(ids := list(lead.order_by()[: FEW + 1])) <= FEW:

@@ -76,7 +76,7 @@ def _by_number(listing: Listing, page: int, size: int) -> Stretch:
         onward = Place(after=rows[size - 1].pk) if listing.is_by_id else Place(page=page + 1)
     return Stretch(
         rows[:size],
-        listing.count,
+        start + len(rows) if not goes_on and (rows or not start) else listing.count,
         previous=Place(page=page - 1) if page > 1 else None,
         next=onward,
         is_cut=goes_on and is_deepest and not listing.is_by_id,

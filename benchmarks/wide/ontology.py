@@ -19,6 +19,11 @@ def editing(team: Team) -> None:
     if reply.is_redirect:
         person.open(leads_to(reply), "when it is counted")
     for _ in range(RUNS):
+        person.post(f"ontology/{terms[0]}change/", "no change", action="restore")
+        same = person.open("ontology/file/", runs=1).text
+        person.post(
+            "ontology/confirm/", "no change", document=same, revision=team.project.ontology.revision
+        )
         document = _document(team)
         document["entity_types"][0]["zh"]["definition"] = secrets.token_hex(4)
         person.call("PUT", "ontology/", "reword a type", ontology=document)

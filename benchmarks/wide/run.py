@@ -33,7 +33,7 @@ def run(site: Site, data: Path, folder: Path, passages: int, parts: list[str]) -
             web = psutil.Process(server.pid)
             for number, process in enumerate([web, *web.children()]):
                 peak = megabytes_in(Path(f"/proc/{process.pid}/status"))
-                name = " ".join(process.cmdline()[2:]) if number else "serve"
+                name = " ".join(process.cmdline()[-3:-1]) if number else "serve"
                 clock.results.megabytes[Case("command", name, "")] = peak
     if "commands" in parts:
         commands(clock, folder / "output")

@@ -43,6 +43,12 @@ def undo(project: Project, user: User | None, imported: Import) -> Job | None:
     return None
 
 
+def evident_obstacle(imported: Import, user: User | None) -> str:
+    """A large import is searched for one only when someone asks to undo it."""
+    is_quick = imported.undone or _size(imported) <= MOST_AT_ONCE
+    return obstacle(imported, user) if is_quick else ""
+
+
 def obstacle(imported: Import, user: User | None) -> str:
     """Why it cannot be undone, if so."""
     if imported.undone:

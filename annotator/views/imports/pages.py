@@ -118,7 +118,7 @@ def result(request: HttpRequest, member: Member, import_id: int) -> HttpResponse
         imported=imported,
         files=Paginator(files, 50).get_page(request.GET.get("files")),
         page=page_of(request, queries.left_out(imported)),
-        obstacle=undoing.obstacle(imported, member.user),
+        obstacle=undoing.evident_obstacle(imported, member.user),
     )
 
 
