@@ -20,6 +20,6 @@ def agreement(project: Project) -> AgreementReport:
 
 
 def sum_ahead(project: Project) -> None:
-    """After a large import, so that whoever first opens the page does not wait for it."""
+    """After a large import or a restore, so that whoever first opens the page does not wait."""
     if not_yet_summed(project) > _TOO_MANY_FOR_A_PAGE:
         agreement(project)

@@ -1,5 +1,6 @@
 """What was timed, as tables with the worst first."""
 
+from math import isnan
 from statistics import median
 from typing import Literal, NamedTuple
 
@@ -49,7 +50,7 @@ def report(by_size: dict[int, Results]) -> None:
         "Jobs and commands: seconds, by passages",
         ["Kind", "Name", "Case", *sizes],
         (
-            [*case, *(f"{time:.2f}" for time in times)]
+            [*case, *("" if isnan(time) else f"{time:.2f}" for time in times)]
             for case, times in worst_first
             if case.kind in ("job", "command")
         ),

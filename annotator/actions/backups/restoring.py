@@ -16,6 +16,7 @@ from django.core.files.storage import default_storage
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.models import BinaryField, DateField, FileField, Model, UUIDField
 
+from annotator.actions.agreement import sum_ahead
 from annotator.actions.backups import layout, loading
 from annotator.actions.base import RefusedError
 from annotator.models import Project
@@ -64,6 +65,8 @@ def restore(path: Path, progress: Progress = no_progress) -> layout.Manifest:
             undo.pop_all()
     except _DAMAGE as error:
         raise RefusedError(f"{path} is damaged, or is no Tripleloom backup: {error}") from error
+    for project in Project.objects.all():
+        sum_ahead(project)
     return manifest
 
 
