@@ -92,8 +92,8 @@ def write(record: Record) -> bytes:
             line["spo_list"] = [*triples, *scored]
         line["complete"] = record.complete
         if any(record.unsought):
-            types, pairs = map(sorted, record.unsought)
-            line["complete_except"] = {"types": types, "pairs": pairs}
+            types, pairs = record.unsought
+            line["complete_except"] = {"types": sorted(types), "pairs": sorted(pairs)}
     if record.rejected:
         line["rejected"] = [_spo(text, triple) for triple in sorted(record.rejected)]
     if record.split:
