@@ -34,7 +34,7 @@ def test_an_https_address_alone_satisfies_the_deployment_check(tmp_path):
 
 def test_the_database_is_private_in_a_folder_that_others_can_read(tmp_path):
     tmp_path.chmod(0o755)
-    assert Site(tmp_path).run("--version").strip() == version("tripleloom")
+    assert Site(tmp_path, DATABASE_URL="").run("--version").strip() == version("tripleloom")
     assert (tmp_path / "db.sqlite3").stat().st_mode & 0o077 == 0
 
 
