@@ -34,10 +34,17 @@ Guard = Callable[[QuerySet[Passage]], None]  # raises if these passages must sta
 
 
 def delete_document(
-    project: Project, user: User | None, document: Document, work_seen: int | None = None
+    project: Project,
+    user: User | None,
+    document: Document,
+    work_seen: int | None = None,
+    rows_seen: int | None = None,
 ) -> Job | None:
     """`work_seen` is `last_work` as it was when the person was told what goes. None is now."""
     require_no_removal(project)
+    # A document that shared its text may have been deleted since.
+    if rows_seen is not None and only_in(document).count() > rows_seen:
+        raise ConflictError(_("More would go than you were shown. Look again."))
     seen = last_work(only_in(document)) if work_seen is None else work_seen
     _guard_against_work_after(seen)(only_in(document))
     if rows_of(document).count() > MOST_AT_ONCE:

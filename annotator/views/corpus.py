@@ -168,7 +168,8 @@ def delete_document(request: HttpRequest, member: Member, document_id: int) -> H
     seen = posted_number(request, "work_seen")
     if seen and "with_work" not in request.POST:
         raise RefusedError(_("Tick the box to delete people’s work along with it."))
-    if not removal.delete_document(project, member.user, found, seen):
+    rows = posted_number(request, "rows_seen") if "rows_seen" in request.POST else None
+    if not removal.delete_document(project, member.user, found, seen, rows):
         messages.success(request, _("Removed %s.") % found.name)
     return redirect("documents", project.slug)
 

@@ -1,5 +1,7 @@
 """The corpus page, deleting a document, and undoing an import."""
 
+import re
+
 import pytest
 from celery import current_app
 
@@ -270,3 +272,15 @@ def test_shared_text_survives_a_deletion_that_is_stopped_or_overtaken(
     assert "is being removed" in manager.press("delete_document", later.pk, work_seen=0).text
     remove(job.pk)
     assert [passage.text for passage in later.passages.all()] == [LEAK]
+
+
+def test_a_deletion_takes_no_more_text_than_its_page_showed(project, manager):
+    for name in "ab":
+        load(project, LEAK, name, name=f"{name}.jsonl")
+    earlier, later = project.documents.order_by("id")
+    shown = re.findall(
+        r'name="rows_seen" value="(\d+)"', manager.open("delete_document", earlier.pk).text
+    )
+    manager.press("delete_document", later.pk, work_seen=0, rows_seen=1)
+    refused = manager.press("delete_document", earlier.pk, work_seen=0, rows_seen=shown)
+    assert ("More would go" in refused.text, project.passages.count()) == (True, 2)
